@@ -128,7 +128,7 @@ public final class ConnectionSettings {
                     e);
         }
         HttpProxy through = proxy;
-        UnloggedSocket.installIn(client, through == null ? request -> {} : request -> through.logIn(request, endpoint));
+        ClientInternals.adjust(client, through == null ? request -> {} : request -> through.logIn(request, endpoint));
         return client;
     }
 

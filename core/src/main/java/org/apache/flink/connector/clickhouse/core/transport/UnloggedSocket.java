@@ -4,10 +4,8 @@ import com.clickhouse.client.api.Client;
 import com.clickhouse.client.api.ClientConfigProperties;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.lang.reflect.Field;
 import java.net.Socket;
 import java.util.function.Consumer;
-import org.apache.flink.connector.clickhouse.core.error.ConnectorException;
 import org.apache.hc.client5.http.io.ManagedHttpClientConnection;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.HttpException;
@@ -31,37 +29,20 @@ final class UnloggedSocket extends DefaultBHttpClientConnection implements Manag
         this.beforeSending = beforeSending;
     }
 
-    /** ClickHouse's client has no option for this, so its pool is reached through its fields. */
-    static void installIn(Client client, Consumer<ClassicHttpRequest> beforeSending) {
+    static HttpConnectionFactory<ManagedHttpClientConnection> factory(
+            Client client, Consumer<ClassicHttpRequest> beforeSending) {
         ClientConfigProperties bufferSize = ClientConfigProperties.CLIENT_NETWORK_BUFFER_SIZE;
         Http1Config config = Http1Config.custom()
                 .setBufferSize(Integer.parseInt(
                         client.getConfiguration().getOrDefault(bufferSize.getKey(), bufferSize.getDefaultValue())))
                 .build();
-        HttpConnectionFactory<ManagedHttpClientConnection> factory = socket -> {
+        return socket -> {
             UnloggedSocket connection = new UnloggedSocket(config, beforeSending);
             if (socket != null) {
                 connection.bind(socket);
             }
             return connection;
         };
-        try {
-            Object helper = field(client, "httpClientHelper").get(client);
-            Object pool = field(helper, "poolControl").get(helper);
-            field(pool, "connFactory").set(pool, factory);
-        } catch (ReflectiveOperationException e) {
-            client.close();
-            throw new ConnectorException(
-                    "Another version of ClickHouse's Java client or of Apache HttpClient is on the class path."
-                            + " Use the versions that the connector depends on.",
-                    e);
-        }
-    }
-
-    private static Field field(Object owner, String name) throws NoSuchFieldException {
-        Field field = owner.getClass().getDeclaredField(name);
-        field.setAccessible(true);
-        return field;
     }
 
     @Override

@@ -210,4 +210,30 @@ class BatchSenderTest {
                 .extracting(ProxiedRequest::deduplicationToken)
                 .doesNotHaveDuplicates();
     }
+
+    @ParameterizedTest
+    @ValueSource(ints = {429, 503})
+    void noRequestIsRepeatedBehindTheSendersBack(int status) {
+        rig.retries = new RetryPolicy(Duration.ofSeconds(60), 0);
+        Batch batch = rig.batch(db.createTable(COLUMNS + ENGINE), 10);
+        rig.proxy.failNextInserts(Fault.reply(status, "later"));
+        assertThatThrownBy(() -> rig.send(batch)).isInstanceOf(GaveUpException.class);
+        assertThat(rig.proxy.inserts()).hasSize(1);
+    }
+
+    @Test
+    void rowsThatMustNotRepeatAreNotSentAgainAfterAGatewayLostTheReply() {
+        String table = db.createTable(COLUMNS + " ENGINE = MergeTree ORDER BY id");
+        Batch batch = rig.batch(table, 10);
+        rig.proxy.setRule(request -> {
+            if (!request.isInsert() || rig.proxy.inserts().size() > 1) {
+                return Fault.pass();
+            }
+            db.execute("INSERT INTO " + table + " SELECT number, 1 FROM numbers(10)");
+            return Fault.reply(503, "upstream reset");
+        });
+        assertThatThrownBy(() -> rig.send(batch, new AtLeastOnceGuard(batch, false)))
+                .hasMessageContaining("cannot be told");
+        rig.assertOnce(table, 10);
+    }
 }
