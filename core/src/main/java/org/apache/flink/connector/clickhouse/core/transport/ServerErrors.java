@@ -59,8 +59,8 @@ public final class ServerErrors {
             676,
             691);
 
-    private static final Pattern PARSER =
-            Pattern.compile("\\(at row \\d+\\)|While executing \\w*(InputFormat|Native)\\w*|\\(while reading ");
+    private static final Pattern PARSER = Pattern.compile("While executing \\w*(InputFormat|Native)\\w*");
+    private static final Pattern POSITION = Pattern.compile("\\(at row \\d+\\)|\\(while reading ");
     private static final Pattern VIOLATING_ROW = Pattern.compile(" is violated at row (\\d{1,9})\\. ");
 
     private ServerErrors() {}
@@ -83,7 +83,7 @@ public final class ServerErrors {
                 || code == UNKNOWN_DATABASE
                 || code == TOO_MANY_PARTS
                 || code == VIOLATED_CONSTRAINT
-                || (kind == Kind.ROW && PARSER.matcher(message).find());
+                || (kind == Kind.ROW && isFromParser(code, message));
         Reach reach = refused && !isFromView(message) ? Reach.REFUSED : Reach.IN_DOUBT;
         return new RequestException(kind, reach, code, "ClickHouse at " + endpoint + " answered: " + message, null);
     }
@@ -96,7 +96,7 @@ public final class ServerErrors {
             return Kind.PASSING;
         }
         if (SCHEMA.contains(code) || (code == INCORRECT_DATA && message.contains("Unknown column"))) {
-            return PARSER.matcher(message).find() && message.contains("(at row ") ? Kind.ROW : Kind.SCHEMA;
+            return isFromParser(code, message) && message.contains("(at row ") ? Kind.ROW : Kind.SCHEMA;
         }
         return VALUE.contains(code) || TRUNCATED.contains(code) || message.contains("(at row ") ? Kind.ROW : Kind.FATAL;
     }
@@ -112,7 +112,14 @@ public final class ServerErrors {
 
     /** Whether the body could not be parsed, which happens before any table sees a row. */
     public static boolean isFromParser(RequestException e) {
-        return !isFromView(e) && PARSER.matcher(e.getMessage()).find();
+        return !isFromView(e) && isFromParser(e.code(), e.getMessage());
+    }
+
+    /** Constraints and functions quote the value that they refuse, which may itself read like a parser's message. */
+    private static boolean isFromParser(int code, String message) {
+        return code != VIOLATED_CONSTRAINT
+                && (PARSER.matcher(message).find()
+                        || (POSITION.matcher(message).find() && !message.contains("while executing 'FUNCTION ")));
     }
 
     /** Whether the body ended early: it was cut on its way, or a row in it is malformed. */

@@ -123,6 +123,15 @@ class RowIsolationTest {
                 .containsExactlyInAnyOrder("100,-1," + uuid, "400,1,oops", "999,1,oops");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"CONSTRAINT c CHECK length(s) < 5", "n Int32 MATERIALIZED toInt32(s)"})
+    void aValueThatReadsLikeAParsersMessageCostsNoOtherRow(String check) {
+        String table = db.createTable("(id UInt64, s String, " + check + ")" + ENGINE);
+        rig.send(rig.batch(table, new RawFormat("CSV").text(), List.of("0,1", "1,1", "2,x (at row 1)", "3,1")));
+        assertThat(rig.rejectedRecords()).map(String::strip).containsExactly("2,x (at row 1)");
+        rig.assertOnce(table, 3);
+    }
+
     @Test
     void aBatchIsNotSplitAfterAViewHasFailed() {
         String table = db.createTable(COLUMNS + ENGINE);
