@@ -19,8 +19,16 @@ public interface Payload {
     /** The columns that the insert names, in order. */
     List<String> columns();
 
+    /** What the insert's statement says between {@code INSERT INTO} and {@code FORMAT}. */
+    String target(TableName table);
+
+    /** The body's format, as ClickHouse names it. */
+    String format();
+
     /** The statement that the body follows. */
-    String statement(TableName table);
+    default String statement(TableName table) {
+        return "INSERT INTO " + target(table) + " FORMAT " + format();
+    }
 
     /** The settings that the body must be read with. They win over the user's. */
     Map<String, String> settings();

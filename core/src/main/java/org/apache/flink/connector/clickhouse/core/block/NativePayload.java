@@ -129,8 +129,13 @@ public final class NativePayload implements Payload {
     }
 
     @Override
-    public String statement(TableName table) {
-        return "INSERT INTO " + table.quoted() + " (" + Sql.identifiers(columns()) + ") FORMAT Native";
+    public String target(TableName table) {
+        return table.quoted() + " (" + Sql.identifiers(columns()) + ")";
+    }
+
+    @Override
+    public String format() {
+        return "Native";
     }
 
     @Override

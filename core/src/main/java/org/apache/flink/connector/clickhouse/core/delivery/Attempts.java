@@ -106,6 +106,7 @@ final class Attempts {
     }
 
     private void post(Connection connection, Payload payload, String token) {
+        connection.serverSettings().requireNoSkippedRows(payload.format());
         Map<String, String> required = new HashMap<>(payload.settings());
         required.put(ServerSettings.TOKEN, token);
         if (anyPartitions) {
@@ -116,7 +117,7 @@ final class Attempts {
         listener.requestSent(body.size());
         long start = System.nanoTime();
         try {
-            connection.insert(payload.statement(destination.schema().name()), settings, token, body);
+            connection.insert(payload.target(destination.schema().name()), payload.format(), settings, token, body);
         } catch (RuntimeException e) {
             listener.requestFailed(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
             if (!(e instanceof RequestException) || mayHaveStored((RequestException) e)) {

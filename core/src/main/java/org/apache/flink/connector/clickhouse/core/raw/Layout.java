@@ -54,7 +54,7 @@ final class Layout {
         }
     }
 
-    String statement(TableName table) {
+    String target(TableName table) {
         String source = "";
         if (converts) {
             source = columns.stream()
@@ -63,7 +63,7 @@ final class Layout {
                             Collectors.joining(", "),
                             structure -> " SELECT * FROM input(" + Sql.literal(structure) + ")"));
         }
-        return "INSERT INTO " + table.quoted() + " (" + Sql.identifiers(names()) + ")" + source + " FORMAT " + format;
+        return table.quoted() + " (" + Sql.identifiers(names()) + ")" + source;
     }
 
     /** Text reads the same under a wider type. RowBinary does not, and has to be converted. */

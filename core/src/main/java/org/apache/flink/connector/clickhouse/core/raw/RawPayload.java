@@ -75,8 +75,13 @@ public final class RawPayload implements Payload {
     }
 
     @Override
-    public String statement(TableName table) {
-        return layout.statement(table);
+    public String target(TableName table) {
+        return layout.target(table);
+    }
+
+    @Override
+    public String format() {
+        return layout.format;
     }
 
     @Override

@@ -21,10 +21,6 @@ public final class Servers implements AutoCloseable {
     private final Map<List<Endpoint>, Replicas> shards = new ConcurrentHashMap<>();
     private volatile boolean firstStart;
 
-    public Servers(List<Endpoint> endpoints, ConnectionSettings settings, RetryPolicy retryPolicy, int subtask) {
-        this(endpoints, new ShardAddresses(endpoints, List.of()), settings, retryPolicy, subtask);
-    }
-
     /** @param subtask spreads the subtasks over the endpoints */
     public Servers(
             List<Endpoint> endpoints,

@@ -27,8 +27,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
 import org.apache.flink.connector.clickhouse.core.bytes.Compression;
 import org.apache.flink.connector.clickhouse.core.schema.Queries;
@@ -44,7 +42,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Connection implements Queries, AutoCloseable {
     private static final JsonFactory JSON = new JsonFactory();
-    private static final Pattern INSERT = Pattern.compile("(?s)INSERT INTO (.*) FORMAT (\\w+)");
 
     private final Endpoint endpoint;
     private final ConnectionSettings settings;
@@ -111,25 +108,20 @@ public final class Connection implements Queries, AutoCloseable {
     /**
      * Posts one insert. When this returns or throws, nothing reads {@code body} any more.
      *
+     * @param target the table and its columns
      * @param queryId the server refuses a second insert of this id while the first still runs
      * @param body already in this connection's {@link #compression}
      */
-    public void insert(String statement, Map<String, String> insertSettings, String queryId, ByteBuf body) {
-        // The client wants the statement in two pieces, and joins them again.
-        Matcher parts = INSERT.matcher(statement);
-        if (!parts.matches()) {
-            throw new IllegalArgumentException("Not an insert: " + statement);
-        }
+    public void insert(String target, String format, Map<String, String> insertSettings, String queryId, ByteBuf body) {
         InsertSettings request = new InsertSettings().setQueryId(queryId).serverSetting("wait_end_of_query", "1");
         insertSettings.forEach(request::serverSetting);
         if (compression() != Compression.NONE) {
             request.appCompressedData(true, compression().httpName());
         }
         Progress progress = new Progress();
-        ClickHouseFormat format = ClickHouseFormat.valueOf(parts.group(2));
+        ClickHouseFormat known = ClickHouseFormat.valueOf(format);
         withinDeadline(queryId, progress, () -> {
-            try (InsertResponse response = client.insert(
-                            parts.group(1), out -> progress.write(body, out), format, request)
+            try (InsertResponse response = client.insert(target, out -> progress.write(body, out), known, request)
                     .get()) {
                 // A 200 with no summary did not come from a finished insert.
                 if (response.getWrittenRows() < 0) {

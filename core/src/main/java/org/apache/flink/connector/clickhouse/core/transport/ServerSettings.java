@@ -2,6 +2,7 @@ package org.apache.flink.connector.clickhouse.core.transport;
 
 import static java.util.Objects.requireNonNull;
 
+import com.clickhouse.data.ClickHouseFormat;
 import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.List;
@@ -143,6 +144,14 @@ public final class ServerSettings {
             require("distributed_foreground_insert");
         }
         require("materialized_views_ignore_errors");
+    }
+
+    /** Refuses a profile under which the server would pass over rows of this format that it cannot parse. */
+    public void requireNoSkippedRows(String format) {
+        if (ClickHouseFormat.valueOf(format).isText()) {
+            require("input_format_allow_errors_num");
+            require("input_format_allow_errors_ratio");
+        }
     }
 
     /** Refuses a profile under which a token would not count. */

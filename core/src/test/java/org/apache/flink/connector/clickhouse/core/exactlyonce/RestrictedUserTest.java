@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.flink.connector.clickhouse.core.delivery.Batch;
 import org.apache.flink.connector.clickhouse.core.delivery.Rig;
+import org.apache.flink.connector.clickhouse.core.raw.RawFormat;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -34,7 +35,8 @@ class RestrictedUserTest {
                     + profile("async", Map.of("async_insert", "1", "min_insert_block_size_rows", "1000000"))
                     + profile("hasty", Map.of("async_insert", "1", "wait_for_async_insert", "0"))
                     + profile("lenient", Map.of("materialized_views_ignore_errors", "1"))
-                    + "</profiles><users>"
+                    + profile("skipping", Map.of("input_format_allow_errors_num", "10"))
+                    + "</profiles><users>" + user("skipping", "skipping", INSERT)
                     + user("inserter", "default", INSERT)
                     + user("documented", "default", DOCUMENTED + READ_BY_VIEWS)
                     + user("async", "async", DOCUMENTED)
@@ -109,6 +111,17 @@ class RestrictedUserTest {
     void aProfileThatAcknowledgesLostRowsIsRefused(String user, String setting) {
         rig.username = user;
         assertThatThrownBy(() -> rig.destination(table)).hasMessageContaining("may not set " + setting);
+    }
+
+    @Test
+    void aProfileThatSkipsMalformedRowsTakesNoText() {
+        rig.username = "skipping";
+        rig.send(rig.batch(table, 10));
+
+        String withUuid = db.createTable("(id UInt64, u UUID)" + ENGINE);
+        Batch text = rig.batch(withUuid, new RawFormat("CSV").text(), List.of("1,oops"));
+        assertThatThrownBy(() -> rig.send(text)).hasMessageContaining("may not set input_format_allow_errors_num=0");
+        rig.assertOnce(table, 10);
     }
 
     @Test
