@@ -8,17 +8,9 @@ import java.math.BigInteger;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
-import java.time.temporal.ChronoField;
-import java.util.Arrays;
-import java.util.Collection;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.UUID;
-import java.util.stream.Collectors;
 import org.apache.flink.connector.clickhouse.core.column.ColumnWriter;
-import org.apache.flink.connector.clickhouse.core.type.ColumnType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -275,10 +267,7 @@ public abstract class DataWriter {
             boolean hasDefault,
             String column)
             throws IOException {
-        ColumnWriter writer = next(value == null, isNullable, hasDefault, column, "Date", 0, 0);
-        if (writer != null && value != null) {
-            writer.writeOffsetDateTime(value.toEpochSecond(), 0, 0);
-        }
+        UtcTimes.write(next(value == null, isNullable, hasDefault, column, "Date", 0, 0), value);
     }
 
     public void writeDate32(
@@ -302,10 +291,7 @@ public abstract class DataWriter {
             boolean hasDefault,
             String column)
             throws IOException {
-        ColumnWriter writer = next(value == null, isNullable, hasDefault, column, "Date32", 0, 0);
-        if (writer != null && value != null) {
-            writer.writeOffsetDateTime(value.toEpochSecond(), 0, 0);
-        }
+        UtcTimes.write(next(value == null, isNullable, hasDefault, column, "Date32", 0, 0), value);
     }
 
     /** Takes the value as UTC. */
@@ -316,10 +302,7 @@ public abstract class DataWriter {
             boolean hasDefault,
             String column)
             throws IOException {
-        ColumnWriter writer = next(value == null, isNullable, hasDefault, column, "DateTime", 0, 0);
-        if (writer != null && value != null) {
-            writer.writeInstant(value.toEpochSecond(ZoneOffset.UTC), value.get(ChronoField.NANO_OF_SECOND));
-        }
+        UtcTimes.write(next(value == null, isNullable, hasDefault, column, "DateTime", 0, 0), value);
     }
 
     public void writeDateTime(
@@ -329,10 +312,7 @@ public abstract class DataWriter {
             boolean hasDefault,
             String column)
             throws IOException {
-        ColumnWriter writer = next(value == null, isNullable, hasDefault, column, "DateTime", 0, 0);
-        if (writer != null && value != null) {
-            writer.writeInstant(value.toEpochSecond(), value.getNano());
-        }
+        UtcTimes.write(next(value == null, isNullable, hasDefault, column, "DateTime", 0, 0), value);
     }
 
     /** Takes the value as UTC. */
@@ -344,10 +324,7 @@ public abstract class DataWriter {
             String column,
             int scale)
             throws IOException {
-        ColumnWriter writer = next(value == null, isNullable, hasDefault, column, "DateTime64(%d)", scale, 0);
-        if (writer != null && value != null) {
-            writer.writeInstant(value.toEpochSecond(ZoneOffset.UTC), value.get(ChronoField.NANO_OF_SECOND));
-        }
+        UtcTimes.write(next(value == null, isNullable, hasDefault, column, "DateTime64(%d)", scale, 0), value);
     }
 
     public void writeDateTime64(
@@ -358,10 +335,7 @@ public abstract class DataWriter {
             String column,
             int scale)
             throws IOException {
-        ColumnWriter writer = next(value == null, isNullable, hasDefault, column, "DateTime64(%d)", scale, 0);
-        if (writer != null && value != null) {
-            writer.writeInstant(value.toEpochSecond(), value.getNano());
-        }
+        UtcTimes.write(next(value == null, isNullable, hasDefault, column, "DateTime64(%d)", scale, 0), value);
     }
 
     public void writeTime(
@@ -430,33 +404,7 @@ public abstract class DataWriter {
     private void writeComposite(@Nullable Object value, ClickHouseColumn column) {
         ColumnWriter writer = next(value == null, column);
         if (writer != null) {
-            writer.writeObject(writer.type().name().contains("DateTime") ? asUtc(value, depth(writer.type())) : value);
+            writer.writeObject(UtcTimes.within(value, writer.type()));
         }
-    }
-
-    private static int depth(ColumnType type) {
-        return type.children().stream()
-                .mapToInt(child -> 1 + depth(child))
-                .max()
-                .orElse(0);
-    }
-
-    /** This interface takes every local date-time as UTC. */
-    private static @Nullable Object asUtc(@Nullable Object value, int levels) {
-        if (value instanceof LocalDateTime) {
-            return ((LocalDateTime) value).toInstant(ZoneOffset.UTC);
-        }
-        if (levels > 0 && value instanceof Map) {
-            Map<@Nullable Object, @Nullable Object> entries = new LinkedHashMap<>();
-            ((Map<?, ?>) value)
-                    .forEach((key, element) -> entries.put(asUtc(key, levels - 1), asUtc(element, levels - 1)));
-            return entries;
-        }
-        if (levels > 0 && (value instanceof Collection || value instanceof Object[])) {
-            Collection<?> elements =
-                    value instanceof Collection ? (Collection<?>) value : Arrays.asList((Object[]) value);
-            return elements.stream().map(element -> asUtc(element, levels - 1)).collect(Collectors.toList());
-        }
-        return value;
     }
 }
