@@ -100,9 +100,20 @@
   </dependencies>
 
   <build>
+    <!-- A module that lists resources of its own loses these, the licence too. -->
     <resources>
       <resource>
         <directory>src/main/resources</directory>
+        <excludes>
+          <exclude>**/version.txt</exclude>
+        </excludes>
+      </resource>
+      <resource>
+        <directory>src/main/resources</directory>
+        <filtering>true</filtering>
+        <includes>
+          <include>**/version.txt</include>
+        </includes>
       </resource>
       <resource>
         <directory>..</directory>

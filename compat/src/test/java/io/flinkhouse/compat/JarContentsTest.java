@@ -110,6 +110,18 @@ class JarContentsTest {
 
     @ParameterizedTest
     @EnumSource
+    void thePlainJarsCarryTheLicence(Line line) throws IOException {
+        List<Path> own = line.plain().stream()
+                .filter(jar -> jar.getFileName().toString().matches("flink(house-core|-connector-clickhouse).*"))
+                .toList();
+        assertThat(own).hasSize(2);
+        for (Path jar : own) {
+            assertThat(entries(jar)).as("%s", jar).contains("META-INF/LICENSE", "META-INF/NOTICE");
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
     void sourcesAndJavadocAreBuilt(Line line) throws IOException {
         assertThat(entries(line.jar("sources")))
                 .contains(OURS + "sink/ClickHouseSink.java", OURS + "internal/adapter/SinkAdapter.java");
