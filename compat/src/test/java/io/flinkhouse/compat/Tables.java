@@ -3,9 +3,9 @@ package io.flinkhouse.compat;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flinkhouse.testkit.ClickHouseServer;
+import io.flinkhouse.testkit.ScratchDatabase;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 
 /** A database of its own for one run of programs, and what they must leave in it. */
 final class Tables implements AutoCloseable {
@@ -14,13 +14,12 @@ final class Tables implements AutoCloseable {
     private static final String DEFINITION = " (id Int64, name String, parts Array(Int64) DEFAULT [id, 7])"
             + " ENGINE = MergeTree ORDER BY id SETTINGS non_replicated_deduplication_window = 10000";
 
-    private final String database = "compat_" + UUID.randomUUID().toString().replace("-", "");
-    private final ClickHouseServer server = ClickHouseServer.shared().inDatabase(database);
+    private final ScratchDatabase database = new ScratchDatabase(ClickHouseServer.shared());
+    private final ClickHouseServer server = database.inside();
     private final List<String> names;
 
     Tables(String... names) {
         this.names = List.of(names);
-        ClickHouseServer.shared().execute("CREATE DATABASE " + database);
         this.names.forEach(name -> server.execute("CREATE TABLE " + name + DEFINITION));
     }
 
@@ -29,7 +28,7 @@ final class Tables implements AutoCloseable {
                 "CLICKHOUSE_URL", server.url(),
                 "CLICKHOUSE_USER", server.username(),
                 "CLICKHOUSE_PASSWORD", server.password(),
-                "CLICKHOUSE_DATABASE", database);
+                "CLICKHOUSE_DATABASE", database.name());
     }
 
     /** Zero for a table that does not exist yet. */
@@ -52,6 +51,6 @@ final class Tables implements AutoCloseable {
 
     @Override
     public void close() {
-        ClickHouseServer.shared().execute("DROP DATABASE " + database + " SYNC");
+        database.close();
     }
 }

@@ -63,8 +63,7 @@ final class ChdbLibrary {
         Files.createDirectories(scratch);
         try {
             System.err.println("Fetching ClickHouse (" + PACKAGE + ", 178 MB) once, into " + library.getParent());
-            // npm knows the user's registry, proxy and credentials. It streams into its cache, which shows the
-            // progress.
+            // npm knows the user's registry, proxy and credentials. Its growing cache shows the progress.
             run(
                     scratch,
                     "Downloading",

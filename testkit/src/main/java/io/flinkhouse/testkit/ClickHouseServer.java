@@ -2,6 +2,7 @@ package io.flinkhouse.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -22,7 +23,7 @@ public interface ClickHouseServer {
 
     /** Returns a handle on a server that is already running. */
     static ClickHouseServer at(String url, String username, String password) {
-        return new ServerHandle(url, username, password, null);
+        return new ServerHandle(url, username, password, Map.of());
     }
 
     /** Returns the HTTP address with no trailing slash, such as {@code http://127.0.0.1:8123}. */
@@ -39,7 +40,14 @@ public interface ClickHouseServer {
 
     /** Returns the same server with another current database. */
     default ClickHouseServer inDatabase(String database) {
-        return new ServerHandle(url(), username(), password(), database);
+        return withParameters(Map.of("database", database));
+    }
+
+    /** Returns the same server with more URL parameters, such as settings. */
+    default ClickHouseServer withParameters(Map<String, String> more) {
+        Map<String, String> all = new HashMap<>(parameters());
+        all.putAll(more);
+        return new ServerHandle(url(), username(), password(), all);
     }
 
     default void execute(String sql) {

@@ -37,14 +37,13 @@ public final class EmbeddedClickHouse implements ClickHouseServer, AutoCloseable
     private final Thread closeOnExit = new Thread(this::destroy, "embedded-clickhouse-cleanup");
     private final String timeZone;
     private final String password;
-    private final int httpPort;
+    private final int httpPort = Loopback.freePort();
     private final int tcpPort;
     private volatile @Nullable Process process;
 
     private EmbeddedClickHouse(Builder builder) {
         timeZone = builder.timeZone;
         password = builder.password;
-        httpPort = builder.httpPort != 0 ? builder.httpPort : Loopback.freePort();
         tcpPort = builder.tcpPort != 0 ? builder.tcpPort : Loopback.freePort();
     }
 
@@ -70,18 +69,6 @@ public final class EmbeddedClickHouse implements ClickHouseServer, AutoCloseable
     @Override
     public String password() {
         return password;
-    }
-
-    public int httpPort() {
-        return httpPort;
-    }
-
-    public int tcpPort() {
-        return tcpPort;
-    }
-
-    public long pid() {
-        return requireNonNull(process).pid();
     }
 
     /** Returns the processor time used since the last start. */
@@ -216,7 +203,6 @@ public final class EmbeddedClickHouse implements ClickHouseServer, AutoCloseable
         private final StringBuilder configXml = new StringBuilder();
         private String timeZone = "UTC";
         private String password = RANDOM_PASSWORD;
-        private int httpPort;
         private int tcpPort;
 
         private Builder() {}
@@ -244,9 +230,8 @@ public final class EmbeddedClickHouse implements ClickHouseServer, AutoCloseable
             return this;
         }
 
-        /** Fixes the ports; 0 picks a free one. */
-        public Builder ports(int httpPort, int tcpPort) {
-            this.httpPort = httpPort;
+        /** The servers of a cluster must know each other's native ports before they start. */
+        Builder tcpPort(int tcpPort) {
             this.tcpPort = tcpPort;
             return this;
         }

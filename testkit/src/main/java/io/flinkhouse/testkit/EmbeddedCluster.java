@@ -95,7 +95,7 @@ public final class EmbeddedCluster implements AutoCloseable {
                     eachServer.accept(server);
                     cluster.servers.add(server.configXml(remoteServers)
                             .password(EmbeddedClickHouse.RANDOM_PASSWORD)
-                            .ports(0, tcpPort)
+                            .tcpPort(tcpPort)
                             .start());
                 }
                 return cluster;

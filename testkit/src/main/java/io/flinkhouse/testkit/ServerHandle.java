@@ -1,7 +1,6 @@
 package io.flinkhouse.testkit;
 
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** The address of, and a login for, a server whose life is managed elsewhere. */
 final class ServerHandle implements ClickHouseServer {
@@ -10,11 +9,11 @@ final class ServerHandle implements ClickHouseServer {
     private final String password;
     private final Map<String, String> parameters;
 
-    ServerHandle(String url, String username, String password, @Nullable String database) {
+    ServerHandle(String url, String username, String password, Map<String, String> parameters) {
         this.url = url.replaceAll("/+$", "");
         this.username = username;
         this.password = password;
-        this.parameters = database == null ? Map.of() : Map.of("database", database);
+        this.parameters = Map.copyOf(parameters);
     }
 
     @Override

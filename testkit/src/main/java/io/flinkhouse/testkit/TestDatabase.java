@@ -1,7 +1,6 @@
 package io.flinkhouse.testkit;
 
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -20,11 +19,9 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * }</pre>
  */
 public final class TestDatabase implements ClickHouseServer, BeforeAllCallback, AfterAllCallback {
-    private final String name =
-            "test_" + UUID.randomUUID().toString().replace("-", "").substring(0, 12);
     private final AtomicInteger tables = new AtomicInteger();
     private final Supplier<? extends ClickHouseServer> serverSupplier;
-    private @Nullable ClickHouseServer server;
+    private @Nullable ScratchDatabase database;
     // JUnit calls the extension again around each @Nested class.
     private int openClasses;
 
@@ -42,18 +39,19 @@ public final class TestDatabase implements ClickHouseServer, BeforeAllCallback, 
     }
 
     public String name() {
-        server();
-        return name;
+        return database().name();
     }
 
     /** Returns the server, on which the database exists from now on. */
-    public synchronized ClickHouseServer server() {
-        if (server == null) {
-            ClickHouseServer supplied = serverSupplier.get();
-            supplied.execute("CREATE DATABASE " + name);
-            server = supplied;
+    public ClickHouseServer server() {
+        return database().server();
+    }
+
+    private synchronized ScratchDatabase database() {
+        if (database == null) {
+            database = new ScratchDatabase(serverSupplier.get());
         }
-        return server;
+        return database;
     }
 
     /** Creates a table from what follows its name in {@code CREATE TABLE}, and returns its fresh, unqualified name. */
@@ -90,14 +88,10 @@ public final class TestDatabase implements ClickHouseServer, BeforeAllCallback, 
 
     @Override
     public synchronized void afterAll(ExtensionContext context) {
-        if (--openClasses > 0 || server == null) {
-            return;
-        }
-        ClickHouseServer used = server;
-        server = null;
-        boolean gone = used instanceof EmbeddedClickHouse && !((EmbeddedClickHouse) used).isRunning();
-        if (!gone) {
-            used.execute("DROP DATABASE IF EXISTS " + name + " SYNC");
+        if (--openClasses == 0 && database != null) {
+            ScratchDatabase used = database;
+            database = null;
+            used.close();
         }
     }
 }

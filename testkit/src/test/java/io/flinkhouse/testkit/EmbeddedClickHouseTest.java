@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -54,6 +55,17 @@ class EmbeddedClickHouseTest {
                 .isInstanceOfSatisfying(
                         StatementException.class, e -> assertThat(e.code()).isEqualTo(395))
                 .hasMessageContaining("late");
+    }
+
+    @Test
+    void aScratchDatabaseLeavesNothingBehind() {
+        List<String> before = server.rows("SHOW DATABASES");
+        try (ScratchDatabase scratch = new ScratchDatabase(server)) {
+            ClickHouseServer inside = scratch.inside().withParameters(Map.of("max_threads", "3"));
+            assertThat(inside.query("SELECT currentDatabase(), getSetting('max_threads')"))
+                    .isEqualTo(scratch.name() + "\t3");
+        }
+        assertThat(server.rows("SHOW DATABASES")).isEqualTo(before);
     }
 
     @Test

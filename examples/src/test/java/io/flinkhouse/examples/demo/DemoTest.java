@@ -3,7 +3,7 @@ package io.flinkhouse.examples.demo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.flinkhouse.testkit.ClickHouseServer;
+import io.flinkhouse.testkit.TestDatabase;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintWriter;
@@ -12,39 +12,26 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.zip.GZIPOutputStream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 
 class DemoTest {
-    private static final String DATABASE =
-            "demo_" + UUID.randomUUID().toString().replace("-", "");
-    private static final ClickHouseServer SERVER = ClickHouseServer.shared().inDatabase(DATABASE);
+    @RegisterExtension
+    static final TestDatabase db = new TestDatabase();
 
     @TempDir
     Path directory;
 
-    @BeforeAll
-    static void createDatabase() {
-        ClickHouseServer.shared().execute("CREATE DATABASE " + DATABASE);
-    }
-
-    @AfterAll
-    static void dropDatabase() {
-        ClickHouseServer.shared().execute("DROP DATABASE " + DATABASE);
-    }
-
     @Test
     void generatedEventsGoBesideAnExistingTable() {
-        SERVER.execute("CREATE TABLE demo_events ENGINE = Memory AS SELECT 'mine' AS owner");
+        db.execute("CREATE TABLE demo_events ENGINE = Memory AS SELECT 'mine' AS owner");
 
         assertThat(run(0, "--rows", "2000")).contains("rows a second", "Stored 2,000 rows in demo_events_2.");
 
-        assertThat(SERVER.query("SELECT uniqExact(id) FROM demo_events_2")).isEqualTo("2000");
-        assertThat(SERVER.query("SELECT * FROM demo_events")).isEqualTo("mine");
+        assertThat(db.query("SELECT uniqExact(id) FROM demo_events_2")).isEqualTo("2000");
+        assertThat(db.query("SELECT * FROM demo_events")).isEqualTo("mine");
     }
 
     @Test
@@ -59,16 +46,16 @@ class DemoTest {
 
         assertThat(run(0, "--delimiter", ";", file.toString())).contains("Stored 30,001 rows");
 
-        assertThat(SERVER.query("SELECT * FROM untidy WHERE c1 = 2"))
+        assertThat(db.query("SELECT * FROM untidy WHERE c1 = 2"))
                 .isEqualTo("2\t01067\t5.25\t\\N\t01/02/2021\t1950-06-07\ttwo\\nlines");
-        assertThat(SERVER.query("SELECT sum(price), sum(count) FROM untidy")).isEqualTo("150005.25\t30000");
+        assertThat(db.query("SELECT sum(price), sum(count) FROM untidy")).isEqualTo("150005.25\t30000");
     }
 
     @Test
     void tsvWithoutAHeaderKeepsItsFirstRowAndBackslashes() throws IOException {
         run(0, write("paths.tsv", "1\tC:\\temp\\x\t2021-03-28 02:30:00\n\tD:\t2021-03-28 02:30:00.25\n"));
 
-        assertThat(SERVER.query("SELECT * FROM paths ORDER BY c2 FORMAT TSVRaw"))
+        assertThat(db.query("SELECT * FROM paths ORDER BY c2 FORMAT TSVRaw"))
                 .isEqualTo("1\tC:\\temp\\x\t2021-03-28 02:30:00.000000000\n\\N\tD:\t2021-03-28 02:30:00.250000000");
     }
 
@@ -79,7 +66,7 @@ class DemoTest {
 
         run(0, write("late.jsonl", json));
 
-        assertThat(SERVER.query("SELECT n, day, big, user.tags, zip FROM late WHERE n > 2"))
+        assertThat(db.query("SELECT n, day, big, user.tags, zip FROM late WHERE n > 2"))
                 .isEqualTo("2.5\t2021-02-30\t123456789012345678901234\t['a']\t007");
     }
 
@@ -87,20 +74,20 @@ class DemoTest {
     void aSecondHeaderMayHaveAnotherOrder() throws IOException {
         run(0, write("joined.csv", "id,zip\n1,10115\nZIP,ID\n01067,2\n"));
 
-        assertThat(SERVER.query("SELECT id + 1, zip FROM joined ORDER BY id")).isEqualTo("2\t10115\n3\t01067");
+        assertThat(db.query("SELECT id + 1, zip FROM joined ORDER BY id")).isEqualTo("2\t10115\n3\t01067");
     }
 
     @Test
     void binaryFilesLargerThanTheSampleAreToldByTheirContent() throws IOException {
         for (String format : List.of("Parquet", "Avro", "Arrow", "ORC")) {
             byte[] content =
-                    SERVER.queryBytes("SELECT toInt64(number) AS n, randomPrintableASCII(12000) AS s FROM numbers(1000)"
+                    db.queryBytes("SELECT toInt64(number) AS n, randomPrintableASCII(12000) AS s FROM numbers(1000)"
                             + " SETTINGS max_block_size = 100 FORMAT "
                             + format);
 
             run(0, Files.write(directory.resolve("from_" + format), content).toString());
 
-            assertThat(SERVER.queryLong("SELECT sum(n) FROM from_" + format)).isEqualTo(499_500);
+            assertThat(db.queryLong("SELECT sum(n) FROM from_" + format)).isEqualTo(499_500);
         }
     }
 
@@ -128,7 +115,7 @@ class DemoTest {
     private static String run(int exitCode, String... args) {
         StringWriter text = new StringWriter();
         PrintWriter out = new PrintWriter(text);
-        int actual = Demo.run(() -> SERVER, out, out, args);
+        int actual = Demo.run(() -> db, out, out, args);
         assertThat(actual).as("the exit code after: %s", text).isEqualTo(exitCode);
         return text.toString();
     }

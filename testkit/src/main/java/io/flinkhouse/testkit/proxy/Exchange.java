@@ -77,7 +77,14 @@ final class Exchange {
     }
 
     byte[] readBody() throws IOException {
-        return readBody(Long.MAX_VALUE);
+        if (head.has("Expect", "100-continue")) {
+            out.write("HTTP/1.1 100 Continue\r\n\r\n".getBytes(ISO_8859_1));
+        }
+        ByteArrayOutputStream buffer = new ByteArrayOutputStream();
+        head.copyBody(in, buffer);
+        byte[] body = buffer.toByteArray();
+        request.recordBody(body);
+        return body;
     }
 
     void relay() throws IOException {
@@ -97,15 +104,14 @@ final class Exchange {
         byte[] body = readBody();
         try (Upstream server = new Upstream(destination.orElseThrow())) {
             send(server, body.length, body, body.length);
-            HttpHead.read(server.in).copyBody(server.in, OutputStream.nullOutputStream(), Long.MAX_VALUE);
+            HttpHead.read(server.in).copyBody(server.in, OutputStream.nullOutputStream());
         }
     }
 
-    void forwardPart(long limit) throws IOException {
-        byte[] body = readBody(limit);
-        int sent = request.bodySize() < 0 ? body.length : body.length / 2;
+    void forwardHalf() throws IOException {
+        byte[] body = readBody();
         try (Upstream server = new Upstream(destination.orElseThrow())) {
-            send(server, body.length + 1, body, sent);
+            send(server, body.length + 1, body, body.length / 2);
         }
     }
 
@@ -135,19 +141,6 @@ final class Exchange {
         return request.method().equals("CONNECT");
     }
 
-    private byte[] readBody(long limit) throws IOException {
-        if (head.has("Expect", "100-continue")) {
-            out.write("HTTP/1.1 100 Continue\r\n\r\n".getBytes(ISO_8859_1));
-        }
-        ByteArrayOutputStream buffer = new ByteArrayOutputStream();
-        boolean whole = head.copyBody(in, buffer, limit);
-        byte[] body = buffer.toByteArray();
-        if (whole) {
-            request.recordBody(body);
-        }
-        return body;
-    }
-
     private void send(Upstream server, int announcedLength, byte[] body, int length) throws IOException {
         HttpHead forwarded = new HttpHead(
                 request.method() + " " + path + request.queryStringWithout(strippedParameters) + addedParameters
@@ -165,7 +158,7 @@ final class Exchange {
         if (request.method().equals("HEAD")) {
             reusable = true;
         } else if (reply.isChunked() || reply.headers.containsKey("Content-Length")) {
-            reply.copyBody(new Echo(server.in, out), OutputStream.nullOutputStream(), Long.MAX_VALUE);
+            reply.copyBody(new Echo(server.in, out), OutputStream.nullOutputStream());
             reusable = !reply.has("Connection", "close");
         } else {
             server.in.transferTo(out);

@@ -27,7 +27,10 @@ public final class Fault {
 
     /** Waits, then passes. */
     public static Fault delay(Duration duration) {
-        return pass().after(duration);
+        return new Fault("pass after " + duration, exchange -> {
+            Thread.sleep(duration.toMillis());
+            exchange.relay();
+        });
     }
 
     /** Lets the server finish the request, then closes the client's connection with no reply. */
@@ -45,12 +48,7 @@ public final class Fault {
 
     /** Gives the server half of the body, then closes both connections. */
     public static Fault cutRequest() {
-        return cutRequest(Long.MAX_VALUE);
-    }
-
-    /** Reads and forwards so many bytes of the body (half, if it is no longer), then closes both connections. */
-    public static Fault cutRequest(long afterBytes) {
-        return new Fault("cut request", exchange -> exchange.forwardPart(afterBytes));
+        return new Fault("cut request", Exchange::forwardHalf);
     }
 
     /** Reads no more until the client gives up. Its write blocks once the socket buffers, a few MB, are full. */
@@ -88,14 +86,6 @@ public final class Fault {
         return new Fault("close after reply", exchange -> {
             exchange.relay();
             exchange.closeAfterwards();
-        });
-    }
-
-    /** Returns this fault with a wait before it, during which the body is not read. */
-    public Fault after(Duration duration) {
-        return new Fault(description + " after " + duration, exchange -> {
-            Thread.sleep(duration.toMillis());
-            action.run(exchange);
         });
     }
 

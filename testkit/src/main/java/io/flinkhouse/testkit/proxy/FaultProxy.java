@@ -11,9 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -37,7 +35,6 @@ public final class FaultProxy implements ClickHouseServer, AutoCloseable {
     private final InetSocketAddress serverAddress;
     private final Listener listener = new Listener(this::serve);
     private final Queue<ProxiedRequest> requests = new ConcurrentLinkedQueue<>();
-    private final Set<Socket> idle = ConcurrentHashMap.newKeySet();
     private final Object ruleLock = new Object();
     private volatile Function<ProxiedRequest, Fault> rule = request -> Fault.pass();
     private boolean closed;
@@ -82,11 +79,6 @@ public final class FaultProxy implements ClickHouseServer, AutoCloseable {
         if (!closed) {
             listener.open();
         }
-    }
-
-    /** Closes the kept-alive connections that are between two requests. */
-    public void closeIdleConnections() {
-        idle.forEach(Listener::hangUp);
     }
 
     /** Returns the number of client connections. One that its client has just closed may count for a moment more. */
@@ -137,12 +129,7 @@ public final class FaultProxy implements ClickHouseServer, AutoCloseable {
         InputStream in = new BufferedInputStream(client.getInputStream());
         Exchange exchange;
         do {
-            idle.add(client);
-            try {
-                exchange = new Exchange(client, in, serverAddress);
-            } finally {
-                idle.remove(client);
-            }
+            exchange = new Exchange(client, in, serverAddress);
             pickFault(exchange).applyTo(exchange);
         } while (exchange.isReusable());
     }

@@ -46,30 +46,22 @@ final class HttpHead {
     }
 
     /**
-     * Copies the body without its chunk framing, but no more than {@code limit} bytes of it.
+     * Copies the body without its chunk framing.
      *
-     * @return whether that was the whole body
      * @throws EOFException if the peer stops early
      */
-    boolean copyBody(InputStream in, OutputStream out, long limit) throws IOException {
+    void copyBody(InputStream in, OutputStream out) throws IOException {
         if (!isChunked()) {
-            long length = Long.parseLong(headers.getOrDefault("Content-Length", "0"));
-            copy(in, out, Math.min(length, limit));
-            return length <= limit;
+            copy(in, out, Long.parseLong(headers.getOrDefault("Content-Length", "0")));
+            return;
         }
-        long allowed = limit;
         for (long size = readChunkSize(in); size > 0; size = readChunkSize(in)) {
-            copy(in, out, Math.min(size, allowed));
-            allowed -= size;
-            if (allowed < 0) {
-                return false;
-            }
+            copy(in, out, size);
             readLine(in);
         }
         while (!readLine(in).isEmpty()) {
             // Trailers are dropped.
         }
-        return true;
     }
 
     private static long readChunkSize(InputStream in) throws IOException {

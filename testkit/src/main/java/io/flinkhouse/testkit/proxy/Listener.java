@@ -34,7 +34,7 @@ final class Listener {
         thread.start();
     }
 
-    static void hangUp(Socket socket) {
+    private static void hangUp(Socket socket) {
         try {
             socket.close();
         } catch (IOException ignored) {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.flinkhouse.testkit.Directories;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
@@ -51,15 +50,6 @@ public final class TestCertificates implements AutoCloseable {
         return directory.resolve("client-key.pem");
     }
 
-    /** Returns a PKCS #12 store that holds the CA's certificate alone. */
-    public Path trustStoreFile() {
-        return directory.resolve("trust.p12");
-    }
-
-    public String trustStorePassword() {
-        return storePassword;
-    }
-
     @Override
     public void close() {
         Directories.delete(directory);
@@ -68,13 +58,16 @@ public final class TestCertificates implements AutoCloseable {
     /** Returns a context that presents the server's certificate and trusts the CA. */
     SSLContext serverContext() {
         try {
-            KeyStore keys = load(keyStoreFile());
+            KeyStore keys = loadKeys();
+            KeyStore trusted = KeyStore.getInstance("PKCS12");
+            trusted.load(null, null);
+            trusted.setCertificateEntry("ca", keys.getCertificate("ca"));
             keys.deleteEntry("ca");
             keys.deleteEntry("client");
             KeyManagerFactory identity = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
             identity.init(keys, storePassword.toCharArray());
             TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-            trust.init(load(trustStoreFile()));
+            trust.init(trusted);
             SSLContext context = SSLContext.getInstance("TLS");
             context.init(identity.getKeyManagers(), trust.getTrustManagers(), null);
             return context;
@@ -90,20 +83,13 @@ public final class TestCertificates implements AutoCloseable {
         generateKey("client", "client", "-signer", "ca", "-ext", "eku=clientAuth");
 
         char[] password = storePassword.toCharArray();
-        KeyStore keys = load(keyStoreFile());
+        KeyStore keys = loadKeys();
         writePem(caFile(), "CERTIFICATE", keys.getCertificate("ca").getEncoded());
         writePem(
                 clientCertificateFile(),
                 "CERTIFICATE",
                 keys.getCertificate("client").getEncoded());
         writePem(clientKeyFile(), "PRIVATE KEY", keys.getKey("client", password).getEncoded());
-
-        KeyStore trusted = KeyStore.getInstance("PKCS12");
-        trusted.load(null, null);
-        trusted.setCertificateEntry("ca", keys.getCertificate("ca"));
-        try (OutputStream out = Files.newOutputStream(trustStoreFile())) {
-            trusted.store(out, password);
-        }
     }
 
     private void generateKey(String alias, String commonName, String... options) throws IOException {
@@ -124,8 +110,8 @@ public final class TestCertificates implements AutoCloseable {
         return directory.resolve("keys.p12");
     }
 
-    private KeyStore load(Path file) throws IOException, GeneralSecurityException {
-        return KeyStore.getInstance(file.toFile(), storePassword.toCharArray());
+    private KeyStore loadKeys() throws IOException, GeneralSecurityException {
+        return KeyStore.getInstance(keyStoreFile().toFile(), storePassword.toCharArray());
     }
 
     private static void writePem(Path file, String label, byte[] der) throws IOException {

@@ -76,8 +76,7 @@ class FaultProxyTest {
 
     @Test
     void aCutRequestStoresNothing() throws Exception {
-        proxy.failNextInserts(Fault.cutRequest(), Fault.cutRequest(2));
-        assertThatThrownBy(() -> sendChunked("a")).isInstanceOf(IOException.class);
+        proxy.failNextInserts(Fault.cutRequest());
         assertThatThrownBy(() -> sendChunked("a")).isInstanceOf(IOException.class);
         assertThat(stored()).isZero();
         sendChunked("a");
@@ -118,12 +117,6 @@ class FaultProxyTest {
 
     @Test
     void closesConnectionsThatItPromisedToKeep() throws Exception {
-        sendChunked("a");
-        Await.until(() -> {
-            proxy.closeIdleConnections();
-            return proxy.openConnections() == 0;
-        });
-
         proxy.setRule(request -> Fault.closeAfterReply());
         try (Socket socket = ping()) {
             assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))

@@ -51,7 +51,8 @@ public final class Sample {
 
     public List<Field> columns(ClickHouseServer server, ClickHouseFormat format) {
         String describe = "DESCRIBE format(" + format + ", " + expression + ") FORMAT CSV";
-        String reply = new WithSettings(server.url(), server.username(), server.password(), SETTINGS).query(describe);
+        // The limit on a query's size counts only as a URL parameter.
+        String reply = server.withParameters(SETTINGS).query(describe);
         try (CSVParser rows = CSVParser.parse(reply, CSVFormat.RFC4180)) {
             return rows.stream()
                     .map(row -> new Field(row.get(0), inUtc(row.get(1))))
@@ -66,8 +67,4 @@ public final class Sample {
         return type.replaceAll("\\(DateTime\\)", "(DateTime('UTC'))")
                 .replaceAll("\\(DateTime64\\((\\d)\\)\\)", "(DateTime64($1, 'UTC'))");
     }
-
-    /** The limit on a query's size counts only as a URL parameter. */
-    private record WithSettings(String url, String username, String password, Map<String, String> parameters)
-            implements ClickHouseServer {}
 }
