@@ -92,8 +92,9 @@ public final class Demo implements Callable<Integer> {
     @Override
     public Integer call() throws Exception {
         checkArgument(file != null || (delimiter == null && header == null), "--delimiter and --header need a FILE.");
-        Input input =
-                file == null ? new GeneratedEvents(rows) : new DataFile(file.toString()).asInput(separator(), header);
+        Input input = file == null
+                ? new GeneratedEvents(rows)
+                : new FileChoice(new DataFile(file.toString()), separator(), header).toInput();
         ClickHouseServer server = servers.get();
         checkArgument(server.url().matches("https?://.+"), "CLICKHOUSE_URL must be like http://localhost:8123.");
         boolean embedded = server instanceof EmbeddedClickHouse;
