@@ -78,11 +78,13 @@ class ExamplesTest {
 
             try (Jvm job = line.oldest()
                     .start(classPath, tables.environment(), JOBS + "KafkaJob", broker.address(), "logins", staging)) {
-                job.awaitThat(() -> tables.count("messages") >= 1000 && tables.count("rejected_messages") >= 2);
+                job.awaitThat(() ->
+                        tables.count("example_messages") >= 1000 && tables.count("example_rejected_messages") >= 2);
             }
-            assertThat(tables.query("SELECT count(), uniqExact(id), max(id), groupUniqArray(name) FROM messages"))
+            assertThat(tables.query(
+                            "SELECT count(), uniqExact(id), max(id), groupUniqArray(name) FROM example_messages"))
                     .isEqualTo("1000\t1000\t999\t['login']");
-            assertThat(tables.count("rejected_messages")).isEqualTo(2);
+            assertThat(tables.count("example_rejected_messages")).isEqualTo(2);
         }
     }
 

@@ -2,6 +2,7 @@ package io.flinkhouse.examples.catalog;
 
 import io.flinkhouse.examples.LocalFlink;
 import io.flinkhouse.testkit.ClickHouseServer;
+import io.flinkhouse.testkit.ScratchDatabase;
 import java.util.Map;
 import org.apache.flink.connector.clickhouse.catalog.ClickHouseCatalog;
 import org.apache.flink.table.api.TableEnvironment;
@@ -12,16 +13,18 @@ public final class RevenueByCountry {
     private RevenueByCountry() {}
 
     public static void main(String[] args) throws Exception {
-        run(ClickHouseServer.shared()).executeSql("SELECT * FROM revenue").print();
+        try (ScratchDatabase database = new ScratchDatabase(ClickHouseServer.shared())) {
+            run(database.inside()).executeSql("SELECT * FROM revenue").print();
+        }
         System.exit(0);
     }
 
     static TableEnvironment run(ClickHouseServer server) throws Exception {
         server.execute("""
-                CREATE TABLE IF NOT EXISTS customers (id UInt32, country String) ENGINE = ReplacingMergeTree ORDER BY id
+                CREATE TABLE customers (id UInt32, country String) ENGINE = ReplacingMergeTree ORDER BY id
                 AS SELECT number, ['DE', 'IN', 'US'][number % 3 + 1] FROM numbers(30)""");
         server.execute("""
-                CREATE TABLE IF NOT EXISTS purchases (customer UInt32, total Decimal(9, 2), paid Bool) ENGINE = MergeTree ORDER BY customer
+                CREATE TABLE purchases (customer UInt32, total Decimal(9, 2), paid Bool) ENGINE = MergeTree ORDER BY customer
                 AS SELECT number % 30, number % 3 + 1, number < 900 FROM numbers(1000)""");
 
         // In SQL alone: CREATE CATALOG ch WITH ('type' = 'clickhouse', 'url' = ..., 'username' = ..., 'password' = ...)
@@ -37,8 +40,7 @@ public final class RevenueByCountry {
                                 "default-database", server.query("SELECT currentDatabase() FORMAT TSVRaw"))));
         sql.useCatalog("ch");
 
-        sql.executeSql(
-                "CREATE TABLE IF NOT EXISTS revenue (country STRING PRIMARY KEY NOT ENFORCED, total DECIMAL(38, 2))");
+        sql.executeSql("CREATE TABLE revenue (country STRING PRIMARY KEY NOT ENFORCED, total DECIMAL(38, 2))");
         sql.executeSql("""
                 INSERT INTO revenue
                 SELECT c.country, SUM(p.total)

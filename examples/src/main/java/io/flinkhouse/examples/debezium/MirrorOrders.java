@@ -2,6 +2,7 @@ package io.flinkhouse.examples.debezium;
 
 import io.flinkhouse.examples.LocalFlink;
 import io.flinkhouse.testkit.ClickHouseServer;
+import io.flinkhouse.testkit.ScratchDatabase;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 
@@ -13,10 +14,12 @@ public final class MirrorOrders {
     private MirrorOrders() {}
 
     public static void main(String[] args) throws Exception {
-        ClickHouseServer server = ClickHouseServer.shared();
-        mirror(server);
-        System.out.println(server.query("SELECT id, status, total FROM mirrored_orders FINAL ORDER BY id"
-                + " SETTINGS output_format_pretty_color = 0 FORMAT PrettyCompact"));
+        try (ScratchDatabase database = new ScratchDatabase(ClickHouseServer.shared())) {
+            ClickHouseServer server = database.inside();
+            mirror(server);
+            System.out.println(server.query("SELECT id, status, total FROM mirrored_orders FINAL ORDER BY id"
+                    + " SETTINGS output_format_pretty_color = 0 FORMAT PrettyCompact"));
+        }
         System.exit(0);
     }
 

@@ -27,7 +27,7 @@ public final class CovidCsvJob {
     private CovidCsvJob() {}
 
     public static void main(String[] args) throws Exception {
-        Setup.sql("CREATE TABLE IF NOT EXISTS covid (date Date, location_key LowCardinality(String),"
+        Setup.sql("CREATE TABLE IF NOT EXISTS example_covid (date Date, location_key LowCardinality(String),"
                 + " new_confirmed Nullable(Int32), new_deceased Nullable(Int32),"
                 + " new_recovered Nullable(Int32), new_tested Nullable(Int32),"
                 + " cumulative_confirmed Nullable(Int64), cumulative_deceased Nullable(Int64),"
@@ -42,7 +42,7 @@ public final class CovidCsvJob {
                 MAX_BATCH_SIZE_IN_BYTES,
                 MAX_TIME_IN_BUFFER_MS,
                 MAX_RECORD_SIZE_IN_BYTES,
-                new ClickHouseClientConfig(Setup.URL, Setup.USER, Setup.PASSWORD, Setup.DATABASE, "covid"));
+                new ClickHouseClientConfig(Setup.URL, Setup.USER, Setup.PASSWORD, Setup.DATABASE, "example_covid"));
         sink.setClickHouseFormat(ClickHouseFormat.CSV);
 
         StreamExecutionEnvironment env = Setup.environment();
@@ -53,7 +53,7 @@ public final class CovidCsvJob {
         env.execute("COVID CSV");
 
         Setup.sql("SELECT count() AS rows, uniqExact(location_key) AS locations, sum(new_confirmed) AS confirmed,"
-                + " countIf(new_tested IS NULL) AS without_tests FROM covid FORMAT TSKV");
+                + " countIf(new_tested IS NULL) AS without_tests FROM example_covid FORMAT TSKV");
     }
 
     private static DataStream<String> linesOf(String file, StreamExecutionEnvironment env) {

@@ -18,7 +18,7 @@ public final class ExactlyOnceJob {
 
     public static void main(String[] args) throws Exception {
         // The window lets the server recognise a batch that is sent again after a failure.
-        Setup.sql("CREATE TABLE IF NOT EXISTS orders (id UInt64, quantity UInt8) ENGINE = MergeTree ORDER BY id"
+        Setup.sql("CREATE TABLE IF NOT EXISTS example_orders (id UInt64, quantity UInt8) ENGINE = MergeTree ORDER BY id"
                 + " SETTINGS non_replicated_deduplication_window = 10000");
 
         StreamExecutionEnvironment env = Setup.environment();
@@ -30,16 +30,16 @@ public final class ExactlyOnceJob {
                         .setUsername(Setup.USER)
                         .setPassword(Setup.PASSWORD)
                         .setDatabase(Setup.DATABASE)
-                        .setTable("orders")
+                        .setTable("example_orders")
                         .setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE)
                         .setStagingPath(Setup.stagingPath(args, 0))
-                        .setDeadLetterTable("rejected_orders")
+                        .setDeadLetterTable("example_rejected_orders")
                         .build())
                 .uid("orders-sink");
         env.execute("Orders");
 
-        Setup.sql("SELECT count() AS orders, uniqExact(id) AS ids FROM orders FORMAT TSKV");
-        Setup.sql("SELECT count() AS rejected, any(message) AS why FROM rejected_orders FORMAT TSKV");
+        Setup.sql("SELECT count() AS orders, uniqExact(id) AS ids FROM example_orders FORMAT TSKV");
+        Setup.sql("SELECT count() AS rejected, any(message) AS why FROM example_rejected_orders FORMAT TSKV");
     }
 
     private static Order madeUpOrder(long id) {

@@ -20,7 +20,7 @@ public final class KafkaJob {
         if (args.length < 2) {
             throw new IllegalArgumentException("Usage: KafkaJob BROKERS TOPIC [STAGING_PATH]");
         }
-        Setup.sql("CREATE TABLE IF NOT EXISTS messages (id UInt64, name String) ENGINE = MergeTree ORDER BY id"
+        Setup.sql("CREATE TABLE IF NOT EXISTS example_messages (id UInt64, name String) ENGINE = MergeTree ORDER BY id"
                 + " SETTINGS non_replicated_deduplication_window = 10000");
 
         KafkaSource<String> source = KafkaSource.<String>builder()
@@ -40,10 +40,10 @@ public final class KafkaJob {
                         .setUsername(Setup.USER)
                         .setPassword(Setup.PASSWORD)
                         .setDatabase(Setup.DATABASE)
-                        .setTable("messages")
+                        .setTable("example_messages")
                         .setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE)
                         .setStagingPath(Setup.stagingPath(args, 2))
-                        .setDeadLetterTable("rejected_messages")
+                        .setDeadLetterTable("example_rejected_messages")
                         .build())
                 .uid("messages-sink");
         env.execute("Kafka to ClickHouse");

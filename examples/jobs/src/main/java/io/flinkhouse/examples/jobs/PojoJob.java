@@ -20,7 +20,7 @@ public final class PojoJob {
 
     public static void main(String[] args) throws Exception {
         // No field matches the column "day", so the server fills it in.
-        Setup.sql("CREATE TABLE IF NOT EXISTS page_views (user_id UInt64, url LowCardinality(String),"
+        Setup.sql("CREATE TABLE IF NOT EXISTS example_page_views (user_id UInt64, url LowCardinality(String),"
                 + " tags Array(String), viewed_at DateTime64(3, 'UTC'), day Date DEFAULT toDate(viewed_at))"
                 + " ENGINE = MergeTree ORDER BY (url, viewed_at)");
 
@@ -32,12 +32,12 @@ public final class PojoJob {
                         .setUsername(Setup.USER)
                         .setPassword(Setup.PASSWORD)
                         .setDatabase(Setup.DATABASE)
-                        .setTable("page_views")
+                        .setTable("example_page_views")
                         .build());
         env.execute("Page views");
 
         Setup.sql(
-                "SELECT count() AS views, uniqExact(user_id) AS users, max(day) AS last_day FROM page_views FORMAT TSKV");
+                "SELECT count() AS views, uniqExact(user_id) AS users, max(day) AS last_day FROM example_page_views FORMAT TSKV");
     }
 
     private static PageView madeUpView(long n) {
