@@ -22,6 +22,7 @@ import org.apache.flink.connector.clickhouse.sink.DeadLetter;
 import org.apache.flink.connector.clickhouse.sink.DeadLetterHandler;
 import org.apache.flink.connector.clickhouse.sink.RecordSinkBuilder;
 import org.apache.flink.connector.clickhouse.testing.Event;
+import org.apache.flink.connector.clickhouse.testing.EventConvertor;
 import org.apache.flink.connector.clickhouse.testing.Feed;
 import org.apache.flink.connector.clickhouse.testing.Flink;
 import org.apache.flink.connector.clickhouse.testing.Metrics;
@@ -162,7 +163,7 @@ class DeadLetterTest extends DeliveryTestBase {
     void anExceptionInAConvertorIsADeadLetter() throws Exception {
         table = db.createTable(Event.DEDUPLICATING_TABLE);
         ClickHouseAsyncSink<Event> sink = new ClickHouseAsyncSink<>(
-                new ClickHouseConvertor<>(Event.class, new ExactlyOnceTest.EventConvertor()),
+                new ClickHouseConvertor<>(Event.class, new EventConvertor()),
                 100,
                 2,
                 1000,

@@ -3,22 +3,19 @@ package org.apache.flink.connector.clickhouse.delivery;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.clickhouse.data.ClickHouseDataType;
 import com.clickhouse.data.ClickHouseFormat;
-import com.clickhouse.utils.writer.DataWriter;
 import io.flinkhouse.testkit.Await;
 import io.flinkhouse.testkit.proxy.Fault;
-import java.io.IOException;
 import java.util.List;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.connector.clickhouse.convertor.ClickHouseConvertor;
-import org.apache.flink.connector.clickhouse.convertor.POJOConvertor;
 import org.apache.flink.connector.clickhouse.options.SinkOptions;
 import org.apache.flink.connector.clickhouse.sink.ClickHouseAsyncSink;
 import org.apache.flink.connector.clickhouse.sink.ClickHouseClientConfig;
 import org.apache.flink.connector.clickhouse.sink.ClickHouseSink;
 import org.apache.flink.connector.clickhouse.sink.RecordSinkBuilder;
 import org.apache.flink.connector.clickhouse.testing.Event;
+import org.apache.flink.connector.clickhouse.testing.EventConvertor;
 import org.apache.flink.connector.clickhouse.testing.Flink;
 import org.apache.flink.connector.clickhouse.testing.Sinks;
 import org.apache.flink.core.execution.JobClient;
@@ -37,21 +34,6 @@ class ExactlyOnceTest extends DeliveryTestBase {
         TYPED_UNALIGNED_UNCHAINED,
         RAW,
         ASYNC_SINK
-    }
-
-    static final class EventConvertor extends POJOConvertor<Event> {
-        private static final long serialVersionUID = 1L;
-
-        EventConvertor() {
-            super(false);
-        }
-
-        @Override
-        public void instrument(DataWriter writer, Event event) throws IOException {
-            writer.writeUInt64(event.id, false, ClickHouseDataType.UInt64, false, "id");
-            writer.writeString(event.name, false, ClickHouseDataType.String, false, "name");
-            writer.writeInt32(Math.toIntExact(event.amount), false, ClickHouseDataType.Int32, false, "amount");
-        }
     }
 
     private JobClient start(Input input) throws Exception {

@@ -2,15 +2,12 @@ package org.apache.flink.connector.clickhouse.sink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.clickhouse.data.ClickHouseDataType;
-import com.clickhouse.utils.writer.DataWriter;
 import io.flinkhouse.testkit.Await;
 import io.flinkhouse.testkit.EmbeddedClickHouse;
 import io.flinkhouse.testkit.EmbeddedCluster;
 import io.flinkhouse.testkit.Loopback;
 import io.flinkhouse.testkit.proxy.Fault;
 import io.flinkhouse.testkit.proxy.FaultProxy;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,9 +19,9 @@ import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.connector.clickhouse.convertor.ClickHouseConvertor;
-import org.apache.flink.connector.clickhouse.convertor.POJOConvertor;
 import org.apache.flink.connector.clickhouse.options.SinkOptions;
 import org.apache.flink.connector.clickhouse.testing.Event;
+import org.apache.flink.connector.clickhouse.testing.EventConvertor;
 import org.apache.flink.connector.clickhouse.testing.Feed;
 import org.apache.flink.connector.clickhouse.testing.Flink;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -255,20 +252,5 @@ class ShardsTest {
                         .build());
 
         assertThat(Flink.failureOf(env::execute)).contains("Cannot reach ClickHouse at the URL " + nobody);
-    }
-
-    private static final class EventConvertor extends POJOConvertor<Event> {
-        private static final long serialVersionUID = 1L;
-
-        EventConvertor() {
-            super(false);
-        }
-
-        @Override
-        public void instrument(DataWriter out, Event event) throws IOException {
-            out.writeInt64(event.id, false, ClickHouseDataType.Int64, false, "id");
-            out.writeString(event.name, false, ClickHouseDataType.String, false, "name");
-            out.writeInt32((int) event.amount, false, ClickHouseDataType.Int32, false, "amount");
-        }
     }
 }

@@ -59,8 +59,12 @@ public final class ConnectionConfig {
         this.options = options;
         this.url = ServerUrl.parse(options.getOptional(URL)
                 .orElseThrow(() -> new IllegalArgumentException("The ClickHouse URL is not set.")));
-        checkArgument(options.get(REQUEST_TIMEOUT).toMillis() > 0, "%s must be above zero.", REQUEST_TIMEOUT.key());
+        requirePositive(REQUEST_TIMEOUT, options.get(REQUEST_TIMEOUT).toMillis());
         settings();
+    }
+
+    static void requirePositive(ConfigOption<?> option, long value) {
+        checkArgument(value > 0, "%s must be above zero, but is %s.", option.key(), value);
     }
 
     public List<Endpoint> endpoints() {

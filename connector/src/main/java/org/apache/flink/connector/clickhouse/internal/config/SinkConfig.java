@@ -1,5 +1,6 @@
 package org.apache.flink.connector.clickhouse.internal.config;
 
+import static org.apache.flink.connector.clickhouse.internal.config.ConnectionConfig.requirePositive;
 import static org.apache.flink.connector.clickhouse.options.SinkOptions.DEAD_LETTER_MAX_SHARE;
 import static org.apache.flink.connector.clickhouse.options.SinkOptions.DELIVERY_GUARANTEE;
 import static org.apache.flink.connector.clickhouse.options.SinkOptions.DIRECT_SHARD_WRITES;
@@ -67,10 +68,6 @@ public final class SinkConfig {
                 SHARD_URLS.key(),
                 DIRECT_SHARD_WRITES.key());
         shardAddresses();
-    }
-
-    private static void requirePositive(ConfigOption<?> option, long value) {
-        checkArgument(value > 0, "%s must be above zero, but is %s.", option.key(), value);
     }
 
     public ReadableConfig options() {

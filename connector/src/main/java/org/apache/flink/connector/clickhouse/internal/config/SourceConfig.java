@@ -1,10 +1,9 @@
 package org.apache.flink.connector.clickhouse.internal.config;
 
-import static com.google.common.base.Preconditions.checkArgument;
+import static org.apache.flink.connector.clickhouse.internal.config.ConnectionConfig.requirePositive;
 
 import java.time.Duration;
 import org.apache.flink.annotation.Internal;
-import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.connector.clickhouse.core.read.ReadSession;
 import org.apache.flink.connector.clickhouse.core.read.ReadableTable;
@@ -29,10 +28,6 @@ public final class SourceConfig {
                 options.get(SourceOptions.IDLE_TIMEOUT).toMillis());
         requirePositive(SourceOptions.LOOKUP_MAX_KEYS, options.get(SourceOptions.LOOKUP_MAX_KEYS));
         requirePositive(SourceOptions.LOOKUP_MAX_IN_FLIGHT, options.get(SourceOptions.LOOKUP_MAX_IN_FLIGHT));
-    }
-
-    private static void requirePositive(ConfigOption<?> option, long value) {
-        checkArgument(value > 0, "%s must be above zero.", option.key());
     }
 
     /** @param preferred any number; different ones spread over the replicas */

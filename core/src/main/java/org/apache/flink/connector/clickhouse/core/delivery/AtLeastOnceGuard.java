@@ -68,9 +68,7 @@ public final class AtLeastOnceGuard implements Guard {
 
     private boolean dropsRepeats() {
         Engine engine = batch.destination().schema().engine();
-        return engine.isReplicated()
-                ? engine.setting("replicated_deduplication_window").orElse(1) > 0
-                : engine.setting("non_replicated_deduplication_window").orElse(0) > 0;
+        return engine.setting(engine.windowSetting()).orElse(engine.isReplicated() ? 1 : 0) > 0;
     }
 
     private boolean mayHaveCrashed(Connection connection) {

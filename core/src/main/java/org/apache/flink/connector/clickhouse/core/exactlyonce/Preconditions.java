@@ -73,7 +73,8 @@ public final class Preconditions {
         } else if (store.window == 0) {
             String onCluster = store.via == null ? "" : " ON CLUSTER " + Sql.literal(store.via.cluster());
             faults.add(which + " has no deduplication window. Run: ALTER TABLE "
-                    + table.name().quoted() + onCluster + " MODIFY SETTING " + store.windowSetting() + " = 10000");
+                    + table.name().quoted() + onCluster + " MODIFY SETTING "
+                    + table.engine().windowSetting() + " = 10000");
         }
     }
 

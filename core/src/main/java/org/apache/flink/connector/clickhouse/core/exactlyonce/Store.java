@@ -23,14 +23,9 @@ final class Store {
         this.via = via;
         this.viewQuery = viewQuery;
         boolean replicated = table.engine().isReplicated();
-        this.window = table.engine().isMergeTree() ? setting(server, windowSetting()) : 0;
+        this.window =
+                table.engine().isMergeTree() ? setting(server, table.engine().windowSetting()) : 0;
         this.windowSeconds = replicated ? setting(server, "replicated_deduplication_window_seconds") : Long.MAX_VALUE;
-    }
-
-    String windowSetting() {
-        return table.engine().isReplicated()
-                ? "replicated_deduplication_window"
-                : "non_replicated_deduplication_window";
     }
 
     private long setting(Queries server, String name) {

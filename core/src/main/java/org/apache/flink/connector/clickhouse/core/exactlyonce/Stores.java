@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Every table that an insert reaches, through Distributed tables and materialized views. */
 public final class Stores {
-    private static final String NAME = "(`(?:[^`\\\\]++|\\\\.)*+`|\\w+)";
+    private static final String NAME = "(" + SqlText.QUOTED_NAME + "|\\w+)";
     private static final Pattern VIEW_TARGET =
             Pattern.compile("^CREATE MATERIALIZED VIEW " + NAME + "\\." + NAME + " TO " + NAME + "\\." + NAME);
     private static final int MAX_DEPTH = 32;

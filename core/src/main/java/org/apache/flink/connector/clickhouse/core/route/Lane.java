@@ -39,7 +39,7 @@ public final class Lane<T> {
     }
 
     /** The one whose schema the encoder follows. */
-    public Destination destination() {
+    Destination destination() {
         return destinations.get(0);
     }
 

@@ -74,6 +74,11 @@ public final class Engine {
         return value.find() ? OptionalLong.of(Long.parseLong(value.group(1))) : OptionalLong.empty();
     }
 
+    /** The name of the setting for the number of parts whose tokens the table remembers. */
+    public String windowSetting() {
+        return isReplicated() ? "replicated_deduplication_window" : "non_replicated_deduplication_window";
+    }
+
     /** The table's TTL clause; empty if there is none. */
     public String ttl() {
         Matcher clause = Pattern.compile(" TTL (.*?)(?: SETTINGS |$)").matcher(definition);

@@ -11,7 +11,7 @@ public final class Expressions {
     private static final Pattern CHANGING = Pattern.compile(
             "\\b(?i:now|now64|nowInBlock(?:64)?|today|yesterday|current_?timestamp|current_?date|curdate|UTC_?timestamp"
                     + "|rand\\w*|generateUUID\\w*|generateULID|generateSnowflakeID|generateSerialID|hostName|queryID|uptime)\\(");
-    private static final Pattern NAME = Pattern.compile("`(?:[^`\\\\]++|\\\\.)*+`|[A-Za-z_][\\w.]*");
+    private static final Pattern NAME = Pattern.compile(SqlText.QUOTED_NAME + "|[A-Za-z_][\\w.]*");
 
     private Expressions() {}
 

@@ -2,10 +2,6 @@ package org.apache.flink.connector.clickhouse.core.shard;
 
 import static java.lang.Long.rotateRight;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
-
 /** CityHash64 in its version 1.0.2, which ClickHouse keeps. Java libraries have only later ones, or only 128 bits. */
 final class CityHash {
     private static final long K0 = 0xc3a5c85c97cb3127L;
@@ -13,7 +9,6 @@ final class CityHash {
     private static final long K2 = 0x9ae16a3b2f90404fL;
     private static final long K3 = 0xc949d7c7509e6557L;
     private static final long MULTIPLIER = 0x9ddfea08eb382d69L;
-    private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private CityHash() {}
 
@@ -114,6 +109,6 @@ final class CityHash {
     }
 
     private static long word(byte[] in, int at) {
-        return (long) LONG.get(in, at);
+        return Integers.unsigned(in, at, Long.BYTES);
     }
 }

@@ -5,6 +5,9 @@ import java.util.List;
 
 /** Takes apart the SQL that the server prints. Malformed text gives an {@link IllegalArgumentException}. */
 public final class SqlText {
+    /** A regular expression for a name in backticks. */
+    public static final String QUOTED_NAME = "`(?:[^`\\\\]++|\\\\.)*+`";
+
     private SqlText() {}
 
     /** The items of the bracketed list with which {@code text} starts. */
