@@ -23,6 +23,7 @@ class ArchitectureTest {
             "sink",
             "convertor",
             "internal.sink",
+            "internal.spec",
             "internal.writer",
             "internal.staging",
             "internal.deadletter",
@@ -73,7 +74,9 @@ class ArchitectureTest {
     }
 
     @Test
-    void coreHasNoCycles() {
+    void noPackagesFormACycle() {
+        slices().matching(ROOT + ".(**)").should().beFreeOfCycles().check(CODE);
+        // A part of core with its subpackages counts as one, too.
         slices().matching(ROOT + ".core.(*)..").should().beFreeOfCycles().check(CODE);
     }
 
@@ -102,7 +105,15 @@ class ArchitectureTest {
     void dataStreamDoesNotRestOnSql() {
         forbid(WRITING, under("table", "catalog", "internal.catalog"));
         forbid(
-                under("sink", "options", "internal.config", "internal.sink", "internal.writer", "internal.staging"),
+                under(
+                        "sink",
+                        "options",
+                        "internal.config",
+                        "internal.job",
+                        "internal.spec",
+                        "internal.sink",
+                        "internal.writer",
+                        "internal.staging"),
                 "org.apache.flink.table..");
     }
 

@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.io.Serializable;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.annotation.PublicEvolving;
-import org.apache.flink.connector.clickhouse.internal.documented.RowBinaryWriter;
 import org.jspecify.annotations.Nullable;
 
 /** Writes an object's fields to a table's columns, one call a column. */

@@ -16,7 +16,7 @@ import org.apache.flink.connector.clickhouse.data.ClickHousePayload;
 import org.apache.flink.connector.clickhouse.internal.config.ConnectionConfig;
 import org.apache.flink.connector.clickhouse.internal.documented.ConverterInput;
 import org.apache.flink.connector.clickhouse.internal.sink.BaseSink;
-import org.apache.flink.connector.clickhouse.internal.sink.SinkSpec;
+import org.apache.flink.connector.clickhouse.internal.spec.SinkSpec;
 import org.apache.flink.connector.clickhouse.options.ClickHouseOptions;
 import org.apache.flink.connector.clickhouse.options.SinkOptions;
 import org.jspecify.annotations.Nullable;
@@ -102,7 +102,7 @@ public class ClickHouseAsyncSink<T> extends BaseSink<T> {
         Configuration all = client.toOptions();
         all.addAll(options);
         Map<String, String> settings = new ConnectionConfig(all).settings().serverSettings();
-        return new SinkSpec<>(all, ConverterInput.of(converter, format(), settings), deadLetterHandler, tableSelector);
+        return Specs.of(all, ConverterInput.of(converter, format(), settings), deadLetterHandler, tableSelector);
     }
 
     private @Nullable ClickHouseFormat format() {

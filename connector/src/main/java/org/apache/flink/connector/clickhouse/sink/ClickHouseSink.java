@@ -8,7 +8,7 @@ import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.connector.clickhouse.core.raw.RawFormat;
 import org.apache.flink.connector.clickhouse.internal.input.InputShapes;
 import org.apache.flink.connector.clickhouse.internal.sink.BaseSink;
-import org.apache.flink.connector.clickhouse.internal.sink.SinkSpec;
+import org.apache.flink.connector.clickhouse.internal.spec.SinkSpec;
 
 /**
  * Writes a stream to a ClickHouse table. The table's own schema decides how each field is stored.

@@ -35,8 +35,8 @@ import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.connector.clickhouse.internal.config.SinkConfig;
-import org.apache.flink.connector.clickhouse.internal.sink.SinkInput;
-import org.apache.flink.connector.clickhouse.internal.sink.SinkSpec;
+import org.apache.flink.connector.clickhouse.internal.spec.SinkInput;
+import org.apache.flink.connector.clickhouse.internal.spec.SinkSpec;
 import org.apache.flink.connector.clickhouse.options.ClickHouseOptions;
 import org.apache.flink.connector.clickhouse.options.ClickHouseOptions.RequestCompression;
 import org.apache.flink.connector.clickhouse.options.SinkOptions;
@@ -246,7 +246,7 @@ public abstract class ClickHouseSinkBuilder<T, B extends ClickHouseSinkBuilder<T
         if (tableSelector != null) {
             fixed.removeConfig(TABLE);
         }
-        SinkSpec<T> spec = new SinkSpec<>(fixed, input(new SinkConfig(fixed)), deadLetterHandler, tableSelector);
+        SinkSpec<T> spec = Specs.of(fixed, input(new SinkConfig(fixed)), deadLetterHandler, tableSelector);
         spec.validate();
         return new ClickHouseSink<>(spec);
     }

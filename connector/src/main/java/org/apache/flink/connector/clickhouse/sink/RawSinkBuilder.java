@@ -9,7 +9,7 @@ import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.connector.clickhouse.core.batch.EncoderFactory;
 import org.apache.flink.connector.clickhouse.core.raw.RawFormat;
 import org.apache.flink.connector.clickhouse.internal.config.SinkConfig;
-import org.apache.flink.connector.clickhouse.internal.sink.SinkInput;
+import org.apache.flink.connector.clickhouse.internal.spec.SinkInput;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a sink for text or bytes that ClickHouse parses itself. */

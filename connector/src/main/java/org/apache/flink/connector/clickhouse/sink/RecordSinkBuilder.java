@@ -14,7 +14,7 @@ import org.apache.flink.connector.clickhouse.core.changelog.ChangeStream.Trait;
 import org.apache.flink.connector.clickhouse.internal.changelog.RowKinds;
 import org.apache.flink.connector.clickhouse.internal.config.SinkConfig;
 import org.apache.flink.connector.clickhouse.internal.sink.RecordInput;
-import org.apache.flink.connector.clickhouse.internal.sink.SinkInput;
+import org.apache.flink.connector.clickhouse.internal.spec.SinkInput;
 import org.apache.flink.connector.clickhouse.options.SinkOptions;
 import org.jspecify.annotations.Nullable;
 

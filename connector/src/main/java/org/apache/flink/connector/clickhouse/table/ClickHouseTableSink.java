@@ -15,15 +15,15 @@ import org.apache.flink.connector.clickhouse.core.changelog.ChangeStream.Trait;
 import org.apache.flink.connector.clickhouse.core.changelog.ChangeTable;
 import org.apache.flink.connector.clickhouse.core.error.SchemaException;
 import org.apache.flink.connector.clickhouse.core.raw.reader.Context;
+import org.apache.flink.connector.clickhouse.core.route.TableRouter;
 import org.apache.flink.connector.clickhouse.internal.changelog.RowKinds;
 import org.apache.flink.connector.clickhouse.internal.rowdata.RowDataShapes;
 import org.apache.flink.connector.clickhouse.internal.sink.BaseSink;
 import org.apache.flink.connector.clickhouse.internal.sink.RecordInput;
-import org.apache.flink.connector.clickhouse.internal.sink.SinkInput;
-import org.apache.flink.connector.clickhouse.internal.sink.SinkSpec;
+import org.apache.flink.connector.clickhouse.internal.spec.SinkInput;
+import org.apache.flink.connector.clickhouse.internal.spec.SinkSpec;
 import org.apache.flink.connector.clickhouse.options.ClickHouseOptions;
 import org.apache.flink.connector.clickhouse.options.SqlOptions;
-import org.apache.flink.connector.clickhouse.sink.TableSelector;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.api.ValidationException;
@@ -73,7 +73,7 @@ final class ClickHouseTableSink implements DynamicTableSink, SupportsWritingMeta
     private static Configuration checked(TableOptions options) {
         Configuration all = options.get();
         try {
-            new SinkSpec<>(all, SinkInput.of(RecordShape.of(Object.class)), null).validate();
+            new SinkSpec<>(all, SinkInput.of(RecordShape.of(Object.class)), null, null).validate();
         } catch (IllegalArgumentException e) {
             throw new ValidationException(e.getMessage());
         }
@@ -130,7 +130,7 @@ final class ClickHouseTableSink implements DynamicTableSink, SupportsWritingMeta
                 all.get(SqlOptions.SINK_PARALLELISM));
     }
 
-    private @Nullable TableSelector<RowData> tableSelector(Configuration all) {
+    private TableRouter.@Nullable Naming<RowData> tableSelector(Configuration all) {
         int position = tablePosition;
         String fallback = all.get(ClickHouseOptions.TABLE);
         return position < 0

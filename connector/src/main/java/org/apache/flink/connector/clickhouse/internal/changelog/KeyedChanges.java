@@ -13,7 +13,7 @@ import org.apache.flink.connector.clickhouse.core.binding.RecordShape;
 import org.apache.flink.connector.clickhouse.core.changelog.Canonical;
 import org.apache.flink.connector.clickhouse.core.changelog.ChangeStream;
 import org.apache.flink.connector.clickhouse.core.value.ValueAdapter;
-import org.apache.flink.connector.clickhouse.internal.sink.BaseSink;
+import org.apache.flink.connector.clickhouse.internal.adapter.SinkAdapter;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.transformations.SinkTransformation;
@@ -47,7 +47,7 @@ public final class KeyedChanges {
         records.getExecutionEnvironment().getTransformations().forEach(step -> {
             if (step instanceof SinkTransformation
                     && ((SinkTransformation<?, ?>) step).getInputStream() == records
-                    && ((SinkTransformation<?, ?>) step).getSink() instanceof BaseSink) {
+                    && ((SinkTransformation<?, ?>) step).getSink() instanceof SinkAdapter) {
                 sinks.add((SinkTransformation<?, ?>) step);
             }
         });

@@ -2,6 +2,7 @@ package org.apache.flink.connector.clickhouse.internal.deadletter;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Instant;
 import java.util.Map;
 import java.util.UUID;
 import org.apache.flink.annotation.Internal;
@@ -15,16 +16,15 @@ import org.apache.flink.connector.clickhouse.core.delivery.BatchSender;
 import org.apache.flink.connector.clickhouse.core.delivery.DeliveryListener;
 import org.apache.flink.connector.clickhouse.core.delivery.Destination;
 import org.apache.flink.connector.clickhouse.core.error.MissingTableException;
+import org.apache.flink.connector.clickhouse.core.error.RowException;
 import org.apache.flink.connector.clickhouse.core.route.Servers;
 import org.apache.flink.connector.clickhouse.core.schema.TableName;
-import org.apache.flink.connector.clickhouse.sink.DeadLetter;
-import org.apache.flink.connector.clickhouse.sink.DeadLetterHandler;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps dead letters in a ClickHouse table, through the same encoder and sender as any other rows. */
 @Internal
-public final class DeadLetterTable implements DeadLetterHandler {
-    private static final long serialVersionUID = 1L;
+public final class DeadLetterTable implements DeadLetterTarget {
+
     private static final long FLUSH_BYTES = 4 << 20;
     private static final EncoderSettings UNLIMITED =
             new EncoderSettings(Integer.MAX_VALUE / 2, Integer.MAX_VALUE / 2, false, Map.of(), 1);
@@ -32,16 +32,21 @@ public final class DeadLetterTable implements DeadLetterHandler {
             " (time DateTime64(3, 'UTC'), table String, code Int32, message String, record String)"
                     + " ENGINE = MergeTree ORDER BY (table, time) SETTINGS non_replicated_deduplication_window = 1000 COMMENT 'Flinkhouse dead letters, format 1'";
 
-    // Made where it is used, so it is never serialized.
-    private final transient Servers servers;
+    private final Servers servers;
     private final TableName name;
-    private final transient BatchSender sender = new BatchSender(DeliveryListener.NONE, null, 1);
-    private transient @Nullable Destination destination;
-    private transient @Nullable BatchEncoder<DeadLetter> encoder;
+    private final BatchSender sender = new BatchSender(DeliveryListener.NONE, null, 1);
+    private @Nullable Destination destination;
+    private @Nullable BatchEncoder<Letter> encoder;
 
     public DeadLetterTable(Servers servers, TableName name) {
         this.servers = servers;
         this.name = name;
+    }
+
+    /** So that a missing grant shows at start and not with the first bad row. */
+    @Override
+    public boolean opensAtStart() {
+        return true;
     }
 
     @Override
@@ -53,7 +58,7 @@ public final class DeadLetterTable implements DeadLetterHandler {
             create();
             destination = servers.open(name, Destination.NO_SHARD);
         }
-        encoder = RecordShape.of(DeadLetter.class).create(destination.schema(), UNLIMITED);
+        encoder = RecordShape.of(Letter.class).create(destination.schema(), UNLIMITED);
     }
 
     private void create() {
@@ -61,8 +66,9 @@ public final class DeadLetterTable implements DeadLetterHandler {
     }
 
     @Override
-    public void handle(DeadLetter letter) {
-        BatchEncoder<DeadLetter> open = requireNonNull(encoder);
+    public void take(TableName table, RowException row) {
+        Letter letter = new Letter(table, row);
+        BatchEncoder<Letter> open = requireNonNull(encoder);
         while (!open.tryAppend(letter)) {
             flush();
         }
@@ -73,7 +79,7 @@ public final class DeadLetterTable implements DeadLetterHandler {
 
     @Override
     public void flush() {
-        BatchEncoder<DeadLetter> open = requireNonNull(encoder);
+        BatchEncoder<Letter> open = requireNonNull(encoder);
         if (open.rows() == 0) {
             return;
         }
@@ -85,6 +91,22 @@ public final class DeadLetterTable implements DeadLetterHandler {
             // The sink has moved to a replica that has no such table yet.
             create();
             sender.send(batch, new AtLeastOnceGuard(batch));
+        }
+    }
+
+    /** A row of the table. */
+    static final class Letter {
+        final Instant time = Instant.now();
+        final String table;
+        final int code;
+        final String message;
+        final byte[] record;
+
+        Letter(TableName table, RowException row) {
+            this.table = table.toString();
+            code = row.code();
+            message = String.valueOf(row.getMessage());
+            record = row.record();
         }
     }
 }

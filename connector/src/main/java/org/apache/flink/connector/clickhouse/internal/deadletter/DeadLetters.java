@@ -1,7 +1,6 @@
 package org.apache.flink.connector.clickhouse.internal.deadletter;
 
 import java.io.Closeable;
-import java.time.Instant;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -13,8 +12,6 @@ import org.apache.flink.connector.clickhouse.core.error.GaveUpException;
 import org.apache.flink.connector.clickhouse.core.error.RowException;
 import org.apache.flink.connector.clickhouse.core.schema.TableName;
 import org.apache.flink.connector.clickhouse.core.transport.Backoff;
-import org.apache.flink.connector.clickhouse.sink.DeadLetter;
-import org.apache.flink.connector.clickhouse.sink.DeadLetterHandler;
 import org.apache.flink.util.IOUtils;
 import org.apache.flink.util.function.ThrowingRunnable;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Hands one subtask's bad rows to their target, one call at a time. Thread-safe. */
 @Internal
 public final class DeadLetters implements Closeable {
-    private final @Nullable DeadLetterHandler target;
+    private final @Nullable DeadLetterTarget target;
     private final double maxShare;
     private final DeliveryListener listener;
     // Not a monitor: a cancellation must free a thread that waits for one that waits for the server.
@@ -34,22 +31,22 @@ public final class DeadLetters implements Closeable {
     private @Nullable Exception failure;
 
     /** @param target null if a bad row is to fail the job */
-    public DeadLetters(@Nullable DeadLetterHandler target, double maxShare, DeliveryListener listener) {
+    public DeadLetters(@Nullable DeadLetterTarget target, double maxShare, DeliveryListener listener) {
         this.target = target;
         this.maxShare = maxShare;
         this.listener = listener;
     }
 
-    /** Creates a dead-letter table now, so that a missing grant shows at start and not with the first bad row. */
+    /** Opens a target that does not wait for its first row. */
     public void prepare() {
-        if (target instanceof DeadLetterTable) {
+        if (target != null && target.opensAtStart()) {
             locked(() -> open(target));
         }
     }
 
     /** An inlet with a share limit of its own; null if there is no target. */
     public @Nullable RejectedRows newSource() {
-        DeadLetterHandler handler = target;
+        DeadLetterTarget handler = target;
         if (handler == null) {
             return null;
         }
@@ -66,19 +63,14 @@ public final class DeadLetters implements Closeable {
                 locked(() -> {
                     open(handler);
                     unflushed = true;
-                    handler.handle(new DeadLetter(
-                            Instant.now(),
-                            table.toString(),
-                            row.code(),
-                            String.valueOf(row.getMessage()),
-                            row.record()));
+                    handler.take(table, row);
                 });
                 listener.rowDropped();
             }
         };
     }
 
-    private void open(DeadLetterHandler handler) throws Exception {
+    private void open(DeadLetterTarget handler) throws Exception {
         if (!opened) {
             handler.open();
             opened = true;

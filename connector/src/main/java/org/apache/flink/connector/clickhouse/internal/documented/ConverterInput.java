@@ -9,7 +9,7 @@ import org.apache.flink.connector.clickhouse.convertor.POJOConvertor;
 import org.apache.flink.connector.clickhouse.core.batch.EncoderFactory;
 import org.apache.flink.connector.clickhouse.core.raw.RawFormat;
 import org.apache.flink.connector.clickhouse.data.ClickHousePayload;
-import org.apache.flink.connector.clickhouse.internal.sink.SinkInput;
+import org.apache.flink.connector.clickhouse.internal.spec.SinkInput;
 import org.jspecify.annotations.Nullable;
 
 /** Picks the shortest way from a converter's records to a batch. */

@@ -6,11 +6,13 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.connector.sink2.Committer;
 import org.apache.flink.connector.clickhouse.internal.adapter.SinkAdapter;
 import org.apache.flink.connector.clickhouse.internal.adapter.WriterAdapter;
-import org.apache.flink.connector.clickhouse.internal.staging.JobMode;
+import org.apache.flink.connector.clickhouse.internal.job.JobMode;
+import org.apache.flink.connector.clickhouse.internal.job.WriterContext;
+import org.apache.flink.connector.clickhouse.internal.spec.SinkSpec;
 import org.apache.flink.connector.clickhouse.internal.staging.StagedCommitter;
 import org.apache.flink.connector.clickhouse.internal.staging.StagedRange;
 import org.apache.flink.connector.clickhouse.internal.writer.ClickHouseWriter;
-import org.apache.flink.connector.clickhouse.internal.writer.WriterContext;
+import org.apache.flink.connector.clickhouse.internal.writer.SinkMetrics;
 import org.apache.flink.connector.clickhouse.internal.writer.WriterState;
 import org.apache.flink.connector.clickhouse.internal.writer.WriterStateSerializer;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
@@ -18,7 +20,7 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 
 /** The one sink behind every interface. It always has a committer, so a job can change its guarantee and lose nothing. */
 @Internal
-public abstract class BaseSink<T> extends SinkAdapter<T> {
+public abstract class BaseSink<T> extends SinkAdapter<T, WriterState, StagedRange> {
     private static final long serialVersionUID = 1L;
 
     /** Tells this sink in this job graph from any other. */
@@ -36,13 +38,14 @@ public abstract class BaseSink<T> extends SinkAdapter<T> {
     }
 
     @Override
-    protected WriterAdapter<T> openWriter(WriterContext context, Collection<WriterState> states) {
+    protected WriterAdapter<T, WriterState, StagedRange> openWriter(
+            WriterContext context, Collection<WriterState> states) {
         return ClickHouseWriter.open(spec(), id, mode, context, WriterState.merge(states));
     }
 
     @Override
     protected Committer<StagedRange> openCommitter() {
-        return new StagedCommitter(spec(), id, mode);
+        return new StagedCommitter(spec(), mode, () -> SinkMetrics.ofThisTask(id));
     }
 
     @Override

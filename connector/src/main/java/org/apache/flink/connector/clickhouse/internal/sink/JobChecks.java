@@ -1,19 +1,18 @@
 package org.apache.flink.connector.clickhouse.internal.sink;
 
-import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.ExecutionOptions;
-import org.apache.flink.connector.clickhouse.internal.staging.JobMode;
+import org.apache.flink.connector.clickhouse.internal.job.JobMode;
+import org.apache.flink.connector.clickhouse.internal.spec.SinkSpec;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.transformations.WithBoundedness;
 
 /** What can be told from the job around the sink, while its graph is built. */
-@Internal
-public final class JobChecks {
+final class JobChecks {
     // Declared here because Flink moved its own constant between versions.
     private static final ConfigOption<Boolean> FINAL_CHECKPOINT = ConfigOptions.key(
                     "execution.checkpointing.checkpoints-after-tasks-finish")
@@ -37,7 +36,7 @@ public final class JobChecks {
     }
 
     /** Whether the job runs in batch mode. */
-    public static boolean isBatch(DataStream<?> records) {
+    static boolean isBatch(DataStream<?> records) {
         StreamExecutionEnvironment env = records.getExecutionEnvironment();
         RuntimeExecutionMode mode = env.getConfiguration().get(ExecutionOptions.RUNTIME_MODE);
         return mode == RuntimeExecutionMode.BATCH

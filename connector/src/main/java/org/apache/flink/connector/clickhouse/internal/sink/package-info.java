@@ -1,4 +1,4 @@
-/** What both public sinks and the table sink are made of. */
+/** The sink behind both builders and SQL, which joins the writer and the committer. */
 @NullMarked
 package org.apache.flink.connector.clickhouse.internal.sink;
 

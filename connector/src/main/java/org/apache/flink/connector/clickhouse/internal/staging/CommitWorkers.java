@@ -28,7 +28,8 @@ import org.apache.flink.connector.clickhouse.core.exactlyonce.UnsettledBatchExce
 import org.apache.flink.connector.clickhouse.core.route.Servers;
 import org.apache.flink.connector.clickhouse.internal.config.SinkConfig;
 import org.apache.flink.connector.clickhouse.internal.deadletter.DeadLetters;
-import org.apache.flink.connector.clickhouse.internal.sink.SinkSpec;
+import org.apache.flink.connector.clickhouse.internal.job.JobMode;
+import org.apache.flink.connector.clickhouse.internal.spec.SinkSpec;
 import org.apache.flink.connector.clickhouse.options.SinkOptions;
 import org.apache.flink.core.fs.Path;
 import org.jspecify.annotations.Nullable;

@@ -2,12 +2,13 @@ package org.apache.flink.connector.clickhouse.internal.staging;
 
 import java.io.IOException;
 import java.util.Collection;
+import java.util.function.Supplier;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.connector.sink2.Committer;
 import org.apache.flink.connector.clickhouse.core.delivery.DeliveryListener;
 import org.apache.flink.connector.clickhouse.core.error.ConnectorException;
-import org.apache.flink.connector.clickhouse.internal.sink.SinkSpec;
-import org.apache.flink.connector.clickhouse.internal.writer.SinkMetrics;
+import org.apache.flink.connector.clickhouse.internal.job.JobMode;
+import org.apache.flink.connector.clickhouse.internal.spec.SinkSpec;
 import org.apache.flink.connector.clickhouse.options.SinkOptions;
 import org.apache.flink.core.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -16,14 +17,15 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public final class StagedCommitter implements Committer<StagedRange> {
     private final SinkSpec<?> spec;
-    private final String sinkId;
+    private final Supplier<DeliveryListener> listener;
     private final JobMode mode;
     private @Nullable CommitWorkers workers;
 
-    public StagedCommitter(SinkSpec<?> spec, String sinkId, JobMode mode) {
+    /** @param listener asked on the task's thread before each commit */
+    public StagedCommitter(SinkSpec<?> spec, JobMode mode, Supplier<DeliveryListener> listener) {
         this.mode = mode;
         this.spec = spec;
-        this.sinkId = sinkId;
+        this.listener = listener;
     }
 
     @Override
@@ -48,7 +50,7 @@ public final class StagedCommitter implements Committer<StagedRange> {
 
     private CommitWorkers workers() {
         // Restored batches are committed before the writer and its metrics exist.
-        DeliveryListener metrics = SinkMetrics.ofThisTask(sinkId);
+        DeliveryListener metrics = listener.get();
         if (workers == null || !workers.reportsTo(metrics)) {
             close();
             workers = new CommitWorkers(spec, mode, metrics);

@@ -20,7 +20,8 @@ import org.apache.flink.connector.clickhouse.core.exactlyonce.Preconditions;
 import org.apache.flink.connector.clickhouse.core.exactlyonce.StagedBatch;
 import org.apache.flink.connector.clickhouse.core.schema.Column;
 import org.apache.flink.connector.clickhouse.internal.config.SinkConfig;
-import org.apache.flink.connector.clickhouse.internal.writer.WriterContext;
+import org.apache.flink.connector.clickhouse.internal.job.JobMode;
+import org.apache.flink.connector.clickhouse.internal.job.WriterContext;
 import org.apache.flink.connector.clickhouse.options.SinkOptions;
 import org.apache.flink.core.fs.Path;
 

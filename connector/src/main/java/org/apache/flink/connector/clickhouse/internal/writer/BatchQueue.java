@@ -10,6 +10,7 @@ import org.apache.flink.connector.clickhouse.core.delivery.SenderPool;
 import org.apache.flink.connector.clickhouse.core.route.BatchLimits;
 import org.apache.flink.connector.clickhouse.core.route.Outlet;
 import org.apache.flink.connector.clickhouse.internal.config.SinkConfig;
+import org.apache.flink.connector.clickhouse.internal.job.WriterContext;
 import org.jspecify.annotations.Nullable;
 
 /**

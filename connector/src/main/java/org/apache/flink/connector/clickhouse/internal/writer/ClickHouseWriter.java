@@ -22,8 +22,9 @@ import org.apache.flink.connector.clickhouse.core.route.Servers;
 import org.apache.flink.connector.clickhouse.internal.adapter.WriterAdapter;
 import org.apache.flink.connector.clickhouse.internal.config.SinkConfig;
 import org.apache.flink.connector.clickhouse.internal.deadletter.DeadLetters;
-import org.apache.flink.connector.clickhouse.internal.sink.SinkSpec;
-import org.apache.flink.connector.clickhouse.internal.staging.JobMode;
+import org.apache.flink.connector.clickhouse.internal.job.JobMode;
+import org.apache.flink.connector.clickhouse.internal.job.WriterContext;
+import org.apache.flink.connector.clickhouse.internal.spec.SinkSpec;
 import org.apache.flink.connector.clickhouse.internal.staging.Orphans;
 import org.apache.flink.connector.clickhouse.internal.staging.StagedRange;
 import org.apache.flink.connector.clickhouse.internal.staging.Stager;
@@ -33,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Encodes records into batches, and sends them or, for exactly-once, stages them. */
 @Internal
-public final class ClickHouseWriter<T> implements WriterAdapter<T> {
+public final class ClickHouseWriter<T> implements WriterAdapter<T, WriterState, StagedRange> {
     private final WriterContext context;
     private final Closer resources;
     private final Lanes<T> lanes;

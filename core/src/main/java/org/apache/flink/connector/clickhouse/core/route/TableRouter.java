@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Suppliers;
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
+import java.io.Serializable;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -44,7 +45,7 @@ public final class TableRouter<T> implements Router<T> {
     private final Supplier<Set<String>> existing;
 
     /** Names a record's table. */
-    public interface Naming<T> {
+    public interface Naming<T> extends Serializable {
         @Nullable
         String tableOf(T record) throws Exception;
     }

@@ -5,34 +5,32 @@ import java.util.List;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.connector.sink2.Committer;
 import org.apache.flink.api.connector.sink2.StatefulSink;
-import org.apache.flink.connector.clickhouse.internal.sink.SinkSpec;
-import org.apache.flink.connector.clickhouse.internal.staging.StagedRange;
-import org.apache.flink.connector.clickhouse.internal.writer.WriterContext;
-import org.apache.flink.connector.clickhouse.internal.writer.WriterState;
+import org.apache.flink.connector.clickhouse.internal.job.WriterContext;
+import org.apache.flink.connector.clickhouse.internal.spec.SinkSpec;
 import org.apache.flink.streaming.api.connector.sink2.CommittableMessage;
 import org.apache.flink.streaming.api.connector.sink2.WithPreCommitTopology;
 import org.apache.flink.streaming.api.connector.sink2.WithPreWriteTopology;
 import org.apache.flink.streaming.api.datastream.DataStream;
 
-/** The sink interfaces of Flink 1.x. */
+/** The sink interfaces of Flink 1.x, for records {@code T}, writer state {@code S} and committables {@code C}. */
 @Internal
-public abstract class SinkAdapter<T>
-        implements StatefulSink<T, WriterState>, WithPreCommitTopology<T, StagedRange>, WithPreWriteTopology<T> {
+public abstract class SinkAdapter<T, S, C>
+        implements StatefulSink<T, S>, WithPreCommitTopology<T, C>, WithPreWriteTopology<T> {
     private static final long serialVersionUID = 1L;
 
     protected abstract SinkSpec<T> spec();
 
-    protected abstract WriterAdapter<T> openWriter(WriterContext context, Collection<WriterState> states);
+    protected abstract WriterAdapter<T, S, C> openWriter(WriterContext context, Collection<S> states);
 
-    protected abstract Committer<StagedRange> openCommitter();
+    protected abstract Committer<C> openCommitter();
 
     @Override
-    public WriterAdapter<T> createWriter(InitContext context) {
+    public WriterAdapter<T, S, C> createWriter(InitContext context) {
         return restoreWriter(context, List.of());
     }
 
     @Override
-    public WriterAdapter<T> restoreWriter(InitContext flink, Collection<WriterState> states) {
+    public WriterAdapter<T, S, C> restoreWriter(InitContext flink, Collection<S> states) {
         return openWriter(
                 new WriterContext(
                         flink.getSubtaskId(),
@@ -47,13 +45,12 @@ public abstract class SinkAdapter<T>
     }
 
     @Override
-    public DataStream<CommittableMessage<StagedRange>> addPreCommitTopology(
-            DataStream<CommittableMessage<StagedRange>> messages) {
+    public DataStream<CommittableMessage<C>> addPreCommitTopology(DataStream<CommittableMessage<C>> messages) {
         return LastSummaryFilter.appendTo(messages);
     }
 
     @Override
-    public Committer<StagedRange> createCommitter() {
+    public Committer<C> createCommitter() {
         return openCommitter();
     }
 }

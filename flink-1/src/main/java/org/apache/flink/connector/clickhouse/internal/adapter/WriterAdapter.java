@@ -3,9 +3,7 @@ package org.apache.flink.connector.clickhouse.internal.adapter;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.connector.sink2.StatefulSink.StatefulSinkWriter;
 import org.apache.flink.api.connector.sink2.TwoPhaseCommittingSink.PrecommittingSinkWriter;
-import org.apache.flink.connector.clickhouse.internal.staging.StagedRange;
-import org.apache.flink.connector.clickhouse.internal.writer.WriterState;
 
 /** A writer with state and committables. */
 @Internal
-public interface WriterAdapter<T> extends StatefulSinkWriter<T, WriterState>, PrecommittingSinkWriter<T, StagedRange> {}
+public interface WriterAdapter<T, S, C> extends StatefulSinkWriter<T, S>, PrecommittingSinkWriter<T, C> {}

@@ -9,37 +9,35 @@ import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.sink2.SupportsCommitter;
 import org.apache.flink.api.connector.sink2.SupportsWriterState;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
-import org.apache.flink.connector.clickhouse.internal.sink.SinkSpec;
-import org.apache.flink.connector.clickhouse.internal.staging.StagedRange;
-import org.apache.flink.connector.clickhouse.internal.writer.WriterContext;
-import org.apache.flink.connector.clickhouse.internal.writer.WriterState;
+import org.apache.flink.connector.clickhouse.internal.job.WriterContext;
+import org.apache.flink.connector.clickhouse.internal.spec.SinkSpec;
 import org.apache.flink.streaming.api.connector.sink2.SupportsPreWriteTopology;
 import org.apache.flink.streaming.api.lineage.LineageVertex;
 import org.apache.flink.streaming.api.lineage.LineageVertexProvider;
 
-/** The sink interfaces of Flink 2.x. */
+/** The sink interfaces of Flink 2.x, for records {@code T}, writer state {@code S} and committables {@code C}. */
 @Internal
-public abstract class SinkAdapter<T>
+public abstract class SinkAdapter<T, S, C>
         implements Sink<T>,
-                SupportsWriterState<T, WriterState>,
-                SupportsCommitter<StagedRange>,
+                SupportsWriterState<T, S>,
+                SupportsCommitter<C>,
                 SupportsPreWriteTopology<T>,
                 LineageVertexProvider {
     private static final long serialVersionUID = 1L;
 
     protected abstract SinkSpec<T> spec();
 
-    protected abstract WriterAdapter<T> openWriter(WriterContext context, Collection<WriterState> states);
+    protected abstract WriterAdapter<T, S, C> openWriter(WriterContext context, Collection<S> states);
 
-    protected abstract Committer<StagedRange> openCommitter();
+    protected abstract Committer<C> openCommitter();
 
     @Override
-    public WriterAdapter<T> createWriter(WriterInitContext context) {
+    public WriterAdapter<T, S, C> createWriter(WriterInitContext context) {
         return restoreWriter(context, List.of());
     }
 
     @Override
-    public WriterAdapter<T> restoreWriter(WriterInitContext flink, Collection<WriterState> states) {
+    public WriterAdapter<T, S, C> restoreWriter(WriterInitContext flink, Collection<S> states) {
         return openWriter(
                 new WriterContext(
                         flink.getTaskInfo().getIndexOfThisSubtask(),
@@ -54,7 +52,7 @@ public abstract class SinkAdapter<T>
     }
 
     @Override
-    public Committer<StagedRange> createCommitter(CommitterInitContext context) {
+    public Committer<C> createCommitter(CommitterInitContext context) {
         return openCommitter();
     }
 

@@ -1,4 +1,4 @@
-package org.apache.flink.connector.clickhouse.internal.documented;
+package org.apache.flink.connector.clickhouse.convertor;
 
 import com.clickhouse.data.ClickHouseColumn;
 import com.clickhouse.utils.writer.DataWriter;
@@ -9,7 +9,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import org.apache.flink.annotation.Internal;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
 import org.apache.flink.connector.clickhouse.core.column.ColumnWriter;
 import org.apache.flink.connector.clickhouse.core.column.ColumnWriters;
@@ -17,24 +16,23 @@ import org.apache.flink.connector.clickhouse.core.type.ColumnType;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a RowBinary row with no table at hand, from the types that the calls declare. */
-@Internal
-public final class RowBinaryWriter extends DataWriter {
+final class RowBinaryWriter extends DataWriter {
     private final boolean withDefaults;
     private final Map<List<Object>, ColumnWriter> writers = new HashMap<>();
     private final ByteBuf row = new ByteBuf();
     /** The writer that holds the last value, which is not in the row yet. */
     private @Nullable ColumnWriter pending;
 
-    public RowBinaryWriter(boolean withDefaults) {
+    RowBinaryWriter(boolean withDefaults) {
         this.withDefaults = withDefaults;
     }
 
-    public void startRow() {
+    void startRow() {
         row.setSize(0);
         pending = null;
     }
 
-    public byte[] endRow() {
+    byte[] endRow() {
         appendPending();
         return row.toArray();
     }

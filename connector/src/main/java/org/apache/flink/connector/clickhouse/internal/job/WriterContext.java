@@ -1,4 +1,4 @@
-package org.apache.flink.connector.clickhouse.internal.writer;
+package org.apache.flink.connector.clickhouse.internal.job;
 
 import static java.util.Objects.requireNonNull;
 
@@ -81,7 +81,7 @@ public final class WriterContext {
         return requireNonNull(element);
     }
 
-    void setElement(SinkWriter.Context current) {
+    public void setElement(SinkWriter.Context current) {
         // Flink passes the same object each time, and a store would cost a write barrier.
         if (element != current) {
             element = current;

@@ -1,11 +1,11 @@
-package org.apache.flink.connector.clickhouse.internal.sink;
+package org.apache.flink.connector.clickhouse.internal.spec;
 
 import static org.apache.flink.util.Preconditions.checkArgument;
 
+import com.google.common.primitives.Booleans;
 import java.io.Serializable;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.clickhouse.core.route.Lanes;
@@ -17,9 +17,8 @@ import org.apache.flink.connector.clickhouse.core.transport.ServerSettings;
 import org.apache.flink.connector.clickhouse.internal.config.ConnectionConfig;
 import org.apache.flink.connector.clickhouse.internal.config.SinkConfig;
 import org.apache.flink.connector.clickhouse.internal.deadletter.DeadLetterTable;
+import org.apache.flink.connector.clickhouse.internal.deadletter.DeadLetterTarget;
 import org.apache.flink.connector.clickhouse.options.SinkOptions;
-import org.apache.flink.connector.clickhouse.sink.DeadLetterHandler;
-import org.apache.flink.connector.clickhouse.sink.TableSelector;
 import org.jspecify.annotations.Nullable;
 
 /** All that the user said about one sink. It has no {@code toString}, since it may hold a password. */
@@ -29,20 +28,16 @@ public final class SinkSpec<T> implements Serializable {
 
     private final Configuration options;
     private final SinkInput<T> input;
-    private final @Nullable DeadLetterHandler deadLetterHandler;
+    private final @Nullable DeadLetterTarget deadLetterHandler;
 
-    private final @Nullable TableSelector<T> tableSelector;
-
-    public SinkSpec(Configuration options, SinkInput<T> input, @Nullable DeadLetterHandler deadLetterHandler) {
-        this(options, input, deadLetterHandler, null);
-    }
+    private final TableRouter.@Nullable Naming<T> tableSelector;
 
     /** @param tableSelector takes the place of the table option */
     public SinkSpec(
             Configuration options,
             SinkInput<T> input,
-            @Nullable DeadLetterHandler deadLetterHandler,
-            @Nullable TableSelector<T> tableSelector) {
+            @Nullable DeadLetterTarget deadLetterHandler,
+            TableRouter.@Nullable Naming<T> tableSelector) {
         this.tableSelector = tableSelector;
         this.options = options;
         this.input = input;
@@ -56,12 +51,10 @@ public final class SinkSpec<T> implements Serializable {
             config.connection().table();
         }
         ServerSettings.validate(config.connection().settings().serverSettings());
-        long targets = Stream.of(
-                        deadLetterHandler != null,
-                        options.contains(SinkOptions.DEAD_LETTER_TABLE),
-                        options.get(SinkOptions.DEAD_LETTER_SKIP))
-                .filter(Boolean::booleanValue)
-                .count();
+        int targets = Booleans.countTrue(
+                deadLetterHandler != null,
+                options.contains(SinkOptions.DEAD_LETTER_TABLE),
+                options.get(SinkOptions.DEAD_LETTER_SKIP));
         checkArgument(targets <= 1, "Choose one target for dead letters: a table, a handler or skipping.");
     }
 
@@ -86,16 +79,16 @@ public final class SinkSpec<T> implements Serializable {
         ConnectionConfig connection = config().connection();
         return tableSelector == null
                 ? opener.apply(connection.table())
-                : new TableRouter<>(lanes, connection.database(), tableSelector::tableOf, opener);
+                : new TableRouter<>(lanes, connection.database(), tableSelector, opener);
     }
 
     /** Null if a bad row is to fail the job. */
-    public @Nullable DeadLetterHandler deadLetterTarget(Servers servers) {
-        Optional<String> table = options.getOptional(SinkOptions.DEAD_LETTER_TABLE);
-        if (table.isPresent()) {
+    public @Nullable DeadLetterTarget deadLetterTarget(Servers servers) {
+        Optional<String> name = options.getOptional(SinkOptions.DEAD_LETTER_TABLE);
+        if (name.isPresent()) {
             return new DeadLetterTable(
-                    servers, new TableName(config().connection().database(), table.get()));
+                    servers, new TableName(config().connection().database(), name.get()));
         }
-        return options.get(SinkOptions.DEAD_LETTER_SKIP) ? DeadLetterHandler.skip() : deadLetterHandler;
+        return options.get(SinkOptions.DEAD_LETTER_SKIP) ? (table, row) -> {} : deadLetterHandler;
     }
 }

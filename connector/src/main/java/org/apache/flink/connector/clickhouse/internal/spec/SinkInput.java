@@ -1,10 +1,10 @@
-package org.apache.flink.connector.clickhouse.internal.sink;
+package org.apache.flink.connector.clickhouse.internal.spec;
 
 import java.io.Serializable;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.connector.clickhouse.core.batch.EncoderFactory;
 import org.apache.flink.connector.clickhouse.core.schema.Queries;
-import org.apache.flink.connector.clickhouse.internal.writer.WriterContext;
+import org.apache.flink.connector.clickhouse.internal.job.WriterContext;
 import org.apache.flink.streaming.api.datastream.DataStream;
 
 /** What a sink knows about its records. */

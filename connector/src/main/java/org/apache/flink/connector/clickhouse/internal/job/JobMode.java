@@ -1,4 +1,4 @@
-package org.apache.flink.connector.clickhouse.internal.staging;
+package org.apache.flink.connector.clickhouse.internal.job;
 
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
