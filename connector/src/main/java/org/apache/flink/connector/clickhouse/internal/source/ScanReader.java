@@ -13,7 +13,7 @@ import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.connector.clickhouse.core.decode.Block;
-import org.apache.flink.connector.clickhouse.core.read.Position;
+import org.apache.flink.connector.clickhouse.core.read.SplitPosition;
 import org.apache.flink.connector.clickhouse.core.read.Slice;
 import org.apache.flink.connector.clickhouse.core.read.Split;
 import org.apache.flink.core.io.InputStatus;
@@ -63,7 +63,7 @@ final class ScanReader<T> implements SourceReader<T, ScanSplit> {
             }
             slices.addAll(next);
         }
-        Position reached;
+        SplitPosition reached;
         do {
             Slice slice = slices.remove();
             emit(slice, output);

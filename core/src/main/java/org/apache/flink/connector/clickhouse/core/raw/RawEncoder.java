@@ -24,7 +24,7 @@ import org.apache.flink.connector.clickhouse.core.raw.reader.RowBuffer;
 import org.apache.flink.connector.clickhouse.core.raw.reader.RowReader;
 import org.apache.flink.connector.clickhouse.core.raw.reader.Stored;
 import org.apache.flink.connector.clickhouse.core.raw.value.Refusal;
-import org.apache.flink.connector.clickhouse.core.raw.value.Scan;
+import org.apache.flink.connector.clickhouse.core.raw.value.ByteSearch;
 import org.apache.flink.connector.clickhouse.core.schema.Column;
 import org.apache.flink.connector.clickhouse.core.schema.TableSchema;
 import org.jspecify.annotations.Nullable;
@@ -109,7 +109,7 @@ final class RawEncoder<T> implements BatchEncoder<T> {
 
     private Refusal notClosed(String when) {
         byte[] text = unfinished.array();
-        String firstLine = Refusal.excerpt(text, 0, Scan.find(text, 0, unfinished.size(), '\n', '\n'));
+        String firstLine = Refusal.excerpt(text, 0, ByteSearch.find(text, 0, unfinished.size(), '\n', '\n'));
         return new Refusal("the row that starts with " + firstLine + " was not finished when " + when + ". "
                 + (dialect.syntax() == Syntax.CSV ? "A quote is not closed" : "A line ends in a backslash"));
     }

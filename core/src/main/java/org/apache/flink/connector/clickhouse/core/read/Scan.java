@@ -84,7 +84,7 @@ public final class Scan {
         Selected.requireUnchanged(selected, block, table.schema().name());
     }
 
-    String sql(Split split, @Nullable Position from, boolean byHash) {
+    String sql(Split split, @Nullable SplitPosition from, boolean byHash) {
         List<Selected> order = new ArrayList<>(keys.subList(0, split.keys()));
         List<String> list = sqlOf(selected);
         if (byHash) {

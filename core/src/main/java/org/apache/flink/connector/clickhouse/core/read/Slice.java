@@ -8,9 +8,9 @@ public final class Slice {
     private final Block block;
     private final int from;
     private final int to;
-    private final @Nullable Position reached;
+    private final @Nullable SplitPosition reached;
 
-    Slice(Block block, int from, int to, @Nullable Position reached) {
+    Slice(Block block, int from, int to, @Nullable SplitPosition reached) {
         this.block = block;
         this.from = from;
         this.to = to;
@@ -31,7 +31,7 @@ public final class Slice {
     }
 
     /** Where a read can resume after these rows; null if it cannot, so that the next slice has to follow at once. */
-    public @Nullable Position reached() {
+    public @Nullable SplitPosition reached() {
         return reached;
     }
 }

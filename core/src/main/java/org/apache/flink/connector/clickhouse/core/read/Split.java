@@ -16,9 +16,9 @@ public final class Split {
     private final long query;
     private final int keys;
     private final String condition;
-    private final @Nullable Position position;
+    private final @Nullable SplitPosition position;
 
-    Split(int number, long query, int keys, String condition, @Nullable Position position) {
+    Split(int number, long query, int keys, String condition, @Nullable SplitPosition position) {
         this.number = number;
         this.query = query;
         this.keys = keys;
@@ -45,11 +45,11 @@ public final class Split {
     }
 
     @Nullable
-    Position position() {
+    SplitPosition position() {
         return position;
     }
 
-    public Split at(Position reached) {
+    public Split at(SplitPosition reached) {
         return new Split(number, query, keys, condition, reached);
     }
 
@@ -79,7 +79,7 @@ public final class Split {
         for (int left = in.readInt(); left > 0; left--) {
             values.add(readText(in));
         }
-        return split.at(new Position(values, repeats));
+        return split.at(new SplitPosition(values, repeats));
     }
 
     // A key may be longer than writeUTF allows.

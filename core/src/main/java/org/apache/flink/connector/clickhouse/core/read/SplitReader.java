@@ -36,7 +36,7 @@ public final class SplitReader implements AutoCloseable {
     private final Split split;
     private final List<Slice> held = new ArrayList<>();
 
-    private @Nullable Position position;
+    private @Nullable SplitPosition position;
     private boolean byHash;
     private int blockRows = 16_384;
     private boolean mayShrink;
@@ -146,7 +146,7 @@ public final class SplitReader implements AutoCloseable {
     private void release(List<Slice> ready) {
         if (!held.isEmpty()) {
             Slice last = held.remove(held.size() - 1);
-            position = new Position(values(last.block(), last.to() - 1), 0);
+            position = new SplitPosition(values(last.block(), last.to() - 1), 0);
             ready.addAll(held);
             ready.add(new Slice(last.block(), last.from(), last.to(), position));
             held.clear();
@@ -166,7 +166,7 @@ public final class SplitReader implements AutoCloseable {
             int to = Math.min(from + SLICE_ROWS, block.rows());
             List<String> values = values(block, to - 1);
             long earlier = position != null && values.equals(position.values()) ? position.repeats() : 0;
-            position = new Position(values, earlier + to - startOfTie(block, from, to));
+            position = new SplitPosition(values, earlier + to - startOfTie(block, from, to));
             ready.add(new Slice(block, from, to, position));
             from = to;
         }

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
 import org.apache.flink.connector.clickhouse.core.raw.dialect.Dialect;
-import org.apache.flink.connector.clickhouse.core.raw.reader.Binding.Slot;
-import org.apache.flink.connector.clickhouse.core.raw.value.Literals;
+import org.apache.flink.connector.clickhouse.core.raw.reader.FieldOrder.Slot;
+import org.apache.flink.connector.clickhouse.core.raw.value.ValueWalker;
 import org.apache.flink.connector.clickhouse.core.raw.value.Refusal;
-import org.apache.flink.connector.clickhouse.core.raw.value.Scan;
+import org.apache.flink.connector.clickhouse.core.raw.value.ByteSearch;
 import org.apache.flink.connector.clickhouse.core.raw.value.Shape;
 
 /** CSV as the server reads it: a quote opens a value only at the start of a field. */
@@ -21,8 +21,8 @@ final class CsvFields extends Fields {
     private final boolean trims;
     private final boolean emptyIsDefault;
     private final byte[] nullText;
-    private final Literals literals;
-    private final Literals json;
+    private final ValueWalker literals;
+    private final ValueWalker json;
     private final ByteBuf unquoted = new ByteBuf();
 
     CsvFields(Context context) {
@@ -35,8 +35,8 @@ final class CsvFields extends Fields {
                 && !dialect.isOn("input_format_csv_allow_whitespace_or_tab_as_delimiter");
         emptyIsDefault = dialect.isOn("input_format_csv_empty_as_default");
         nullText = dialect.get("format_csv_null_representation").getBytes(UTF_8);
-        literals = new Literals(false, dialect, null);
-        json = new Literals(true, dialect, null);
+        literals = new ValueWalker(false, dialect, null);
+        json = new ValueWalker(true, dialect, null);
     }
 
     @Override
@@ -62,7 +62,7 @@ final class CsvFields extends Fields {
 
     private int plainField(byte[] record, int first) {
         // The record's last line feed ends the search.
-        int at = Scan.find(record, first, record.length, delimiter, '\n');
+        int at = ByteSearch.find(record, first, record.length, delimiter, '\n');
         int fieldLimit = record[at] == '\n' ? beforeReturns(record, first, at) : at;
         int last = fieldLimit;
         while (last > first && isSpace(record[last - 1])) {
@@ -84,7 +84,7 @@ final class CsvFields extends Fields {
         }
         if (record[at] != '\n' && record[fieldLimit] != delimiter) {
             throw new Refusal("text follows the closing quote in "
-                    + Refusal.excerpt(record, opening, Scan.find(record, at, end, '\n', '\n'))
+                    + Refusal.excerpt(record, opening, ByteSearch.find(record, at, end, '\n', '\n'))
                     + ". Either a quote inside the value is not doubled, an earlier one is not closed, or the "
                     + "delimiter is not '" + (char) delimiter + "'");
         }
@@ -94,9 +94,9 @@ final class CsvFields extends Fields {
 
     /** The record ends in a line feed, so a quote is never its last byte. */
     private static int closingQuote(byte[] record, int start, int end, int quote) {
-        int at = Scan.find(record, start, end, quote, quote);
+        int at = ByteSearch.find(record, start, end, quote, quote);
         while (at < end && record[at + 1] == quote) {
-            at = Scan.find(record, at + 2, end, quote, quote);
+            at = ByteSearch.find(record, at + 2, end, quote, quote);
         }
         return at;
     }
@@ -105,7 +105,7 @@ final class CsvFields extends Fields {
     @Override
     boolean staysOpen(byte[] record, int size) {
         if (singleQuote != NO_QUOTE) {
-            return Scan.find(record, 0, size, '"', '\'') == size;
+            return ByteSearch.find(record, 0, size, '"', '\'') == size;
         }
         int closing = closingQuote(record, 0, size, '"');
         return closing == size || (record[closing + 1] == delimiter && split(record, closing + 2, size) == OPEN);
@@ -144,7 +144,7 @@ final class CsvFields extends Fields {
         if (first == last) {
             empty(field, slot);
         } else if (text[first] == (nullText.length == 0 ? 0 : nullText[0])
-                && Scan.is(text, first, last, nullText)
+                && ByteSearch.is(text, first, last, nullText)
                 && !isQuoted(field)) {
             checkNull(slot, first, last);
         } else if (text[first] == '\r' && !isQuoted(field)) {
@@ -165,7 +165,7 @@ final class CsvFields extends Fields {
         while (at < last && Character.isLetterOrDigit(text[at])) {
             at++;
         }
-        return at == last && !Scan.is(text, first, last, nullText);
+        return at == last && !ByteSearch.is(text, first, last, nullText);
     }
 
     private void checkNull(Slot slot, int first, int last) {

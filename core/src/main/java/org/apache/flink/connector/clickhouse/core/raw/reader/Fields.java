@@ -3,7 +3,7 @@ package org.apache.flink.connector.clickhouse.core.raw.reader;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
-import org.apache.flink.connector.clickhouse.core.raw.reader.Binding.Slot;
+import org.apache.flink.connector.clickhouse.core.raw.reader.FieldOrder.Slot;
 import org.apache.flink.connector.clickhouse.core.raw.value.Refusal;
 import org.apache.flink.connector.clickhouse.core.raw.value.Rewrite;
 import org.apache.flink.connector.clickhouse.core.schema.Column;

@@ -15,7 +15,7 @@ import org.apache.flink.connector.clickhouse.core.type.TypeKind;
 /** A row read as a list of names, with the columns that they mean. */
 final class Header {
     final List<String> names;
-    /** The column of each name, or {@link Binding#SKIPPED}. The fields of one tuple count once. */
+    /** The column of each name, or {@link FieldOrder#SKIPPED}. The fields of one tuple count once. */
     final List<String> targets = new ArrayList<>();
     /** The empty fields after the last name. */
     final int padding;
@@ -44,7 +44,7 @@ final class Header {
             } else if (!taken.add(column.name())) {
                 repeated.add(column.name());
             }
-            targets.add(column == null ? Binding.SKIPPED : column.name());
+            targets.add(column == null ? FieldOrder.SKIPPED : column.name());
             at += Math.max(1, width);
         }
     }
@@ -96,7 +96,7 @@ final class Header {
     }
 
     /** @throws SchemaException if a value under this header would have no place */
-    Binding bind(String what) {
+    FieldOrder bind(String what) {
         String problem = !repeated.isEmpty()
                 ? "it names the column " + repeated.get(0) + " twice."
                 : matches() == 0 || (!unknown.isEmpty() && !context.skipsUnknownFields())
@@ -107,7 +107,7 @@ final class Header {
         if (problem != null) {
             throw new SchemaException(what + " does not fit " + context.table.name() + ": " + problem);
         }
-        return new Binding(targets, context);
+        return new FieldOrder(targets, context);
     }
 
     /** A hash that all spellings of a name share, so that most rows are known to be data without allocating. */

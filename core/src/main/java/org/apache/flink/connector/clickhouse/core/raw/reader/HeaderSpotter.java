@@ -149,7 +149,7 @@ final class HeaderSpotter {
     }
 
     /** The error for a row with the wrong number of fields. */
-    Refusal wrongWidth(HeaderState state, Binding binding) {
+    Refusal wrongWidth(HeaderState state, FieldOrder binding) {
         if (state.stage == Stage.START) {
             checkDelimiter(binding.slots.length);
         }

@@ -17,7 +17,7 @@ final class HeaderState {
     }
 
     /** Null until a header says what the fields are. */
-    final @Nullable Binding binding;
+    final @Nullable FieldOrder binding;
     /** The order that a subtask takes when it sees no header; empty if it takes none. */
     final List<String> assumed;
     /** The names of the last header in the input; empty if there was none. */
@@ -28,7 +28,7 @@ final class HeaderState {
     final Stage stage;
 
     private HeaderState(
-            @Nullable Binding binding, List<String> assumed, List<String> seen, boolean takesPadding, Stage stage) {
+            @Nullable FieldOrder binding, List<String> assumed, List<String> seen, boolean takesPadding, Stage stage) {
         this.binding = binding;
         this.assumed = assumed;
         this.seen = seen;
@@ -37,11 +37,11 @@ final class HeaderState {
     }
 
     static HeaderState atStart(Context context) {
-        Binding binding = null;
+        FieldOrder binding = null;
         if (context.declaredHeader != null) {
             binding = new Header(context.declaredHeader, 0, context).bind("The declared header");
         } else if (context.dialect.headerLines() == 0) {
-            binding = new Binding(Context.namesOf(context.positional()), context);
+            binding = new FieldOrder(Context.namesOf(context.positional()), context);
         }
         return new HeaderState(binding, binding == null ? List.of() : binding.targets, List.of(), true, Stage.START);
     }
@@ -54,7 +54,7 @@ final class HeaderState {
 
     /** @throws SchemaException if the header does not fit, or other subtasks would misread the rows under it */
     HeaderState after(Header header, Context context) {
-        Binding next = header.bind("The input's header");
+        FieldOrder next = header.bind("The input's header");
         checkShared(next, header.padding, assumed, context);
         if (binding != null) {
             checkShared(next, header.padding, binding.targets, context);
@@ -63,7 +63,7 @@ final class HeaderState {
     }
 
     /** Only one subtask sees a header, while any of them may get the rows below it. */
-    private static void checkShared(Binding next, int padding, List<String> others, Context context) {
+    private static void checkShared(FieldOrder next, int padding, List<String> others, Context context) {
         int parallelism = context.settings.parallelism();
         boolean takesShortRows = context.dialect.isOn(context.dialect.own("allow_variable_number_of_columns"));
         if (parallelism > 1 && next.isMisreadAs(others, padding, takesShortRows)) {
@@ -95,7 +95,7 @@ final class HeaderState {
         if (knewNothing || (context.declaredHeader != null && !context.declaredHeader.equals(declared))) {
             return atStart(context);
         }
-        Binding binding = targets.isEmpty() ? null : new Binding(targets, context);
+        FieldOrder binding = targets.isEmpty() ? null : new FieldOrder(targets, context);
         if (binding != null) {
             checkShared(binding, 0, assumed, context);
         }

@@ -1,17 +1,17 @@
 package org.apache.flink.connector.clickhouse.core.raw.reader;
 
-import org.apache.flink.connector.clickhouse.core.raw.reader.Binding.Slot;
-import org.apache.flink.connector.clickhouse.core.raw.value.JsonText;
-import org.apache.flink.connector.clickhouse.core.raw.value.Literals;
-import org.apache.flink.connector.clickhouse.core.raw.value.Scan;
+import org.apache.flink.connector.clickhouse.core.raw.reader.FieldOrder.Slot;
+import org.apache.flink.connector.clickhouse.core.raw.value.JsonStrings;
+import org.apache.flink.connector.clickhouse.core.raw.value.ValueWalker;
+import org.apache.flink.connector.clickhouse.core.raw.value.ByteSearch;
 
 /** A row of JSONCompactEachRow and its kin. */
 final class JsonArrayFields extends Fields {
-    private final Literals json;
+    private final ValueWalker json;
 
     JsonArrayFields(Context context) {
         super(context);
-        json = new Literals(true, context.dialect, rewrite);
+        json = new ValueWalker(true, context.dialect, rewrite);
     }
 
     @Override
@@ -19,7 +19,7 @@ final class JsonArrayFields extends Fields {
         json.over(record, start, end);
         json.take(',');
         // A byte-order mark after white space starts another file, so it ends this blank stretch.
-        if (json.peek() < 0 || Scan.skipMarks(record, json.position(), end) > json.position()) {
+        if (json.peek() < 0 || ByteSearch.skipMarks(record, json.position(), end) > json.position()) {
             begin(record, start, start);
             rowEnd = start;
             return json.position();
@@ -41,7 +41,7 @@ final class JsonArrayFields extends Fields {
 
     @Override
     String name(int field) {
-        return JsonText.decode(text, from[field], to[field]);
+        return JsonStrings.decode(text, from[field], to[field]);
     }
 
     @Override

@@ -8,11 +8,11 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.flink.connector.clickhouse.core.raw.dialect.Dialect;
 import org.apache.flink.connector.clickhouse.core.raw.value.ByteKeys;
-import org.apache.flink.connector.clickhouse.core.raw.value.JsonText;
-import org.apache.flink.connector.clickhouse.core.raw.value.Literals;
+import org.apache.flink.connector.clickhouse.core.raw.value.JsonStrings;
+import org.apache.flink.connector.clickhouse.core.raw.value.ValueWalker;
 import org.apache.flink.connector.clickhouse.core.raw.value.Refusal;
 import org.apache.flink.connector.clickhouse.core.raw.value.Rewrite;
-import org.apache.flink.connector.clickhouse.core.raw.value.Scan;
+import org.apache.flink.connector.clickhouse.core.raw.value.ByteSearch;
 import org.apache.flink.connector.clickhouse.core.raw.value.Shape;
 import org.apache.flink.connector.clickhouse.core.raw.value.Shapes;
 import org.apache.flink.connector.clickhouse.core.schema.Column;
@@ -30,7 +30,7 @@ final class JsonObjectReader implements RowReader {
 
     private final Context context;
     private final Rewrite rewrite;
-    private final Literals json;
+    private final ValueWalker json;
     private final Level top = new Level("");
     private final long[] lastRowOfColumn;
     private final boolean[] inBatch;
@@ -71,19 +71,19 @@ final class JsonObjectReader implements RowReader {
     JsonObjectReader(Context context) {
         this.context = context;
         this.rewrite = context.rows.rewrite;
-        this.json = new Literals(true, context.dialect, rewrite);
+        this.json = new ValueWalker(true, context.dialect, rewrite);
         this.lastRowOfColumn = new long[context.writable.size()];
         this.inBatch = new boolean[context.writable.size()];
     }
 
     /** Moves to the next row, past the commas and square brackets of a file that is one array. */
-    static boolean hasRow(Literals json, byte[] record, int size) {
+    static boolean hasRow(ValueWalker json, byte[] record, int size) {
         while (true) {
-            json.over(record, Scan.skipMarks(record, json.position(), size), size);
+            json.over(record, ByteSearch.skipMarks(record, json.position(), size), size);
             int c = json.peek();
             if (c == ',' || c == '[' || c == ']' || c == ';') {
                 json.take((char) c);
-            } else if (Scan.skipMarks(record, json.position(), size) == json.position()) {
+            } else if (ByteSearch.skipMarks(record, json.position(), size) == json.position()) {
                 return c >= 0;
             }
         }
@@ -169,14 +169,14 @@ final class JsonObjectReader implements RowReader {
 
     private Key resolve(Level level, byte[] quoted) {
         Key key = new Key(quoted);
-        String name = level.prefix + JsonText.decode(quoted, 0, quoted.length);
+        String name = level.prefix + JsonStrings.decode(quoted, 0, quoted.length);
         Column column = context.find(name);
         if (column != null && column.name().startsWith(level.prefix)) {
             key.column = context.writable.indexOf(column);
             key.shape = context.shape(column);
             key.exact = column.name().equals(name)
                     ? null
-                    : JsonText.encode(column.name().substring(level.prefix.length()));
+                    : JsonStrings.encode(column.name().substring(level.prefix.length()));
         } else if (context.dialect.isOn("input_format_import_nested_json")
                 && context.writable.stream().anyMatch(nested -> nested.name().startsWith(name + "."))) {
             key.level = new Level(name + ".");

@@ -8,9 +8,9 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.flink.connector.clickhouse.core.error.SchemaException;
 import org.apache.flink.connector.clickhouse.core.raw.dialect.Syntax;
-import org.apache.flink.connector.clickhouse.core.raw.value.Literals;
+import org.apache.flink.connector.clickhouse.core.raw.value.ValueWalker;
 import org.apache.flink.connector.clickhouse.core.raw.value.Refusal;
-import org.apache.flink.connector.clickhouse.core.raw.value.Scan;
+import org.apache.flink.connector.clickhouse.core.raw.value.ByteSearch;
 import org.apache.flink.connector.clickhouse.core.schema.Column;
 
 /** Finds the rows of formats whose values only the server reads. Where it cannot, a record is an insert of its own. */
@@ -22,7 +22,7 @@ final class OpaqueReader implements RowReader {
     private final Context context;
     private final RowBuffer rows;
     private final Syntax syntax;
-    private final Literals brackets;
+    private final ValueWalker brackets;
     private final int headerLines;
     private List<Column> columns;
 
@@ -30,7 +30,7 @@ final class OpaqueReader implements RowReader {
         this.context = context;
         this.rows = context.rows;
         this.syntax = context.dialect.syntax();
-        this.brackets = new Literals(syntax != Syntax.VALUES, context.dialect, null);
+        this.brackets = new ValueWalker(syntax != Syntax.VALUES, context.dialect, null);
         this.headerLines = syntax == Syntax.DOCUMENT
                         && context.dialect.isNamed("CustomSeparated.*")
                         && !context.dialect.settings().containsKey("format_custom_row_after_delimiter")
@@ -95,18 +95,18 @@ final class OpaqueReader implements RowReader {
     private boolean hasOnlyHeader(byte[] record, int size) {
         int at = 0;
         for (int line = 0; line < headerLines && at < size; line++) {
-            at = Scan.find(record, at, size, '\n', '\n') + 1;
+            at = ByteSearch.find(record, at, size, '\n', '\n') + 1;
         }
         return at >= size;
     }
 
     private void lines(byte[] record, int size) {
         int escape = syntax == Syntax.TSKV ? '\\' : '\n';
-        int from = Scan.skipMarks(record, 0, size);
+        int from = ByteSearch.skipMarks(record, 0, size);
         while (from < size) {
-            int end = Scan.find(record, from, size, '\n', escape);
+            int end = ByteSearch.find(record, from, size, '\n', escape);
             while (end < size && record[end] != '\n') {
-                end = Scan.find(record, end + 2, size, '\n', escape);
+                end = ByteSearch.find(record, end + 2, size, '\n', escape);
             }
             if (end >= size) {
                 throw new Refusal("it ends in a backslash, which would join it to the next record");
@@ -115,7 +115,7 @@ final class OpaqueReader implements RowReader {
             if (syntax == Syntax.LINES || to > from) {
                 rows.addLine(record, from, to > from && record[to - 1] == escape ? end : to);
             }
-            from = Scan.skipMarks(record, end + 1, size);
+            from = ByteSearch.skipMarks(record, end + 1, size);
         }
     }
 

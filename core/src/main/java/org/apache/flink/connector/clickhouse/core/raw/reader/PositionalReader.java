@@ -11,7 +11,7 @@ import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
 import org.apache.flink.connector.clickhouse.core.error.SchemaException;
 import org.apache.flink.connector.clickhouse.core.raw.reader.HeaderState.Stage;
 import org.apache.flink.connector.clickhouse.core.raw.value.Refusal;
-import org.apache.flink.connector.clickhouse.core.raw.value.Scan;
+import org.apache.flink.connector.clickhouse.core.raw.value.ByteSearch;
 import org.apache.flink.connector.clickhouse.core.schema.Column;
 import org.jspecify.annotations.Nullable;
 
@@ -73,7 +73,7 @@ final class PositionalReader implements RowReader {
 
     private boolean readRows(byte[] text, int size) {
         int rowsBefore = rows.count();
-        int at = Scan.skipMarks(text, 0, size);
+        int at = ByteSearch.skipMarks(text, 0, size);
         while (at < size) {
             int next = row.split(text, at, size);
             if (next == Fields.OPEN) {
@@ -82,7 +82,7 @@ final class PositionalReader implements RowReader {
                 tailTo = size;
                 return true;
             }
-            Binding before = state.binding;
+            FieldOrder before = state.binding;
             readRow();
             if (rows.count() > 0 && before != null && !hasColumnsOf(before)) {
                 if (rowsBefore > 0) {
@@ -90,18 +90,18 @@ final class PositionalReader implements RowReader {
                 }
                 throw new Refusal("it holds rows under two different headers. Pass each file as a record of its own");
             }
-            at = Scan.skipMarks(text, next, size);
+            at = ByteSearch.skipMarks(text, next, size);
         }
         return true;
     }
 
-    private boolean hasColumnsOf(Binding before) {
-        Binding now = state.binding;
+    private boolean hasColumnsOf(FieldOrder before) {
+        FieldOrder now = state.binding;
         return now == before || (now != null && now.columns.equals(before.columns));
     }
 
     private void readRow() {
-        Binding binding = state.binding;
+        FieldOrder binding = state.binding;
         if (isBlank(binding)) {
             return;
         }
@@ -128,7 +128,7 @@ final class PositionalReader implements RowReader {
         rows.endRow();
     }
 
-    private boolean isBlank(@Nullable Binding binding) {
+    private boolean isBlank(@Nullable FieldOrder binding) {
         if (row.count > 1) {
             return row.from[0] == row.to[0]
                     && row.filled() == 0
@@ -140,14 +140,14 @@ final class PositionalReader implements RowReader {
         return !isValue && row.isBlank();
     }
 
-    private boolean fitsWidth(Binding binding) {
+    private boolean fitsWidth(FieldOrder binding) {
         int width = binding.slots.length;
         return row.count == width
                 || takesAnyWidth
                 || (row.count > width && state.takesPadding && row.filled() <= width);
     }
 
-    private @Nullable Refusal tryAppend(Binding binding) {
+    private @Nullable Refusal tryAppend(FieldOrder binding) {
         try {
             row.append(binding.slots);
             return null;
@@ -158,7 +158,7 @@ final class PositionalReader implements RowReader {
 
     /** With several subtasks, the rest of a value may have gone elsewhere. A whole row in its place gives that away. */
     private void checkNotInterleaved(byte[] record, int size) {
-        Binding binding = state.binding;
+        FieldOrder binding = state.binding;
         if (context.settings.parallelism() == 1 || binding == null || binding.takesWords || binding.slots.length < 2) {
             return;
         }

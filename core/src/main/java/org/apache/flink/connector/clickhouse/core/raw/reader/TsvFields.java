@@ -4,18 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
 import org.apache.flink.connector.clickhouse.core.raw.dialect.Syntax;
-import org.apache.flink.connector.clickhouse.core.raw.reader.Binding.Slot;
-import org.apache.flink.connector.clickhouse.core.raw.value.Literals;
+import org.apache.flink.connector.clickhouse.core.raw.reader.FieldOrder.Slot;
+import org.apache.flink.connector.clickhouse.core.raw.value.ValueWalker;
 import org.apache.flink.connector.clickhouse.core.raw.value.Refusal;
-import org.apache.flink.connector.clickhouse.core.raw.value.Scan;
+import org.apache.flink.connector.clickhouse.core.raw.value.ByteSearch;
 import org.apache.flink.connector.clickhouse.core.raw.value.Shape;
 
 /** Tab-separated values, with backslash escapes unless the format is a raw one. */
 final class TsvFields extends Fields {
     private final int escape;
     private final byte[] nullText;
-    private final Literals literals;
-    private final Literals json;
+    private final ValueWalker literals;
+    private final ValueWalker json;
     private final ByteBuf unescaped = new ByteBuf();
     private boolean hasEscapes;
 
@@ -23,8 +23,8 @@ final class TsvFields extends Fields {
         super(context);
         escape = context.dialect.syntax() == Syntax.TSV ? '\\' : '\n';
         nullText = context.dialect.get("format_tsv_null_representation").getBytes(UTF_8);
-        literals = new Literals(false, context.dialect, null);
-        json = new Literals(true, context.dialect, null);
+        literals = new ValueWalker(false, context.dialect, null);
+        json = new ValueWalker(true, context.dialect, null);
     }
 
     @Override
@@ -35,7 +35,7 @@ final class TsvFields extends Fields {
         int at = start;
         while (at < end) {
             // Up to the next escape or line feed, only tabs matter.
-            int stop = Scan.find(record, at, end, '\n', escape);
+            int stop = ByteSearch.find(record, at, end, '\n', escape);
             for (int tab = nextTab(at, stop); tab < stop; tab = nextTab(first, stop)) {
                 add(first, tab, tab);
                 first = tab + 1;
@@ -52,7 +52,7 @@ final class TsvFields extends Fields {
     }
 
     private int nextTab(int start, int stop) {
-        return Scan.find(text, start, stop, '\t', '\t');
+        return ByteSearch.find(text, start, stop, '\t', '\t');
     }
 
     @Override
@@ -79,7 +79,7 @@ final class TsvFields extends Fields {
             if (!shape.takesEmpty()) {
                 rewrite.replace(first, last, nullText);
             }
-        } else if (last - first == nullText.length && Scan.is(text, first, last, nullText)) {
+        } else if (last - first == nullText.length && ByteSearch.is(text, first, last, nullText)) {
             shape.checkNull(text, first, last);
         } else if (shape.isJson()) {
             checkJson(shape, first, last);
@@ -106,9 +106,9 @@ final class TsvFields extends Fields {
 
     /** The server drops {@code \N} from inside a value, and makes some byte of {@code \x} whatever follows. */
     private void checkEscapes(int first, int last) {
-        for (int at = Scan.find(text, first, last, '\\', '\\');
+        for (int at = ByteSearch.find(text, first, last, '\\', '\\');
                 at < last;
-                at = Scan.find(text, at + 2, last, '\\', '\\')) {
+                at = ByteSearch.find(text, at + 2, last, '\\', '\\')) {
             byte c = text[at + 1];
             if (c == 'N' || (c == 'x' && (at + 3 >= last || !isHex(text[at + 2]) || !isHex(text[at + 3])))) {
                 throw new Refusal(

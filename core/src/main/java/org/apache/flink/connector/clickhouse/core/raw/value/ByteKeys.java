@@ -35,7 +35,7 @@ public final class ByteKeys<V> {
 
     public @Nullable V get(byte[] text, int from, int to) {
         for (Entry<V> entry = buckets.get(bucket(text, from, to)); entry != null; entry = entry.next) {
-            if (Scan.is(text, from, to, entry.key)) {
+            if (ByteSearch.is(text, from, to, entry.key)) {
                 return entry.value;
             }
         }

@@ -40,7 +40,7 @@ final class Cursor {
     }
 
     int digitsAhead() {
-        return Scan.skipDigits(text, at, end) - at;
+        return ByteSearch.skipDigits(text, at, end) - at;
     }
 
     void skip(int count) {
@@ -52,7 +52,7 @@ final class Cursor {
         int start = at;
         int stop = Math.min(end, at + max);
         int value = 0;
-        while (at < stop && Scan.isDigit(text[at])) {
+        while (at < stop && ByteSearch.isDigit(text[at])) {
             value = value * 10 + text[at++] - '0';
         }
         return at - start < min ? -1 : value;

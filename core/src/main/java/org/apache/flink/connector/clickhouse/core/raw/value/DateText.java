@@ -55,7 +55,7 @@ final class DateText {
         boolean separated = separator == '-' || separator == '/' || separator == '.';
         Form form;
         if (digits == 4 && separated) {
-            form = in.peek(7) == separator && Scan.isDigit(in.peek(9)) ? Form.PADDED : Form.UNPADDED;
+            form = in.peek(7) == separator && ByteSearch.isDigit(in.peek(9)) ? Form.PADDED : Form.UNPADDED;
             year = in.number(4, 4);
             month = in.take(separator) ? in.number(1, 2) : -1;
             day = in.take(separator) ? in.number(1, 2) : -1;
@@ -64,7 +64,7 @@ final class DateText {
             year = in.number(4, 4);
             month = in.number(2, 2);
             day = in.number(2, 2);
-        } else if (separated && Scan.isDigit(in.peek(digits + 1))) {
+        } else if (separated && ByteSearch.isDigit(in.peek(digits + 1))) {
             form = Form.YEAR_LAST;
             day = in.number(1, 2);
             month = in.take(separator) ? in.number(1, 2) : -1;

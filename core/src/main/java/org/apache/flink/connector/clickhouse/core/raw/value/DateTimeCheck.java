@@ -161,7 +161,7 @@ final class DateTimeCheck extends ScalarCheck {
 
     @Override
     boolean wantsQuotes(byte[] text, int from, int to) {
-        return isUnixTime(Scan.skipDigits(text, from, to) - from);
+        return isUnixTime(ByteSearch.skipDigits(text, from, to) - from);
     }
 
     /** Without quotes the server counts in the column's own ticks, whatever unit the writer meant. */
@@ -169,7 +169,7 @@ final class DateTimeCheck extends ScalarCheck {
     @Nullable
     String bare(byte[] text, int from, int to) {
         int digits = to - from;
-        if (digits == 0 || Scan.skipDigits(text, from, to) != to) {
+        if (digits == 0 || ByteSearch.skipDigits(text, from, to) != to) {
             return digits > 0 && text[from] == '-' ? UNKNOWN_UNIT : malformed;
         }
         if (digits == SECONDS_DIGITS + scale) {

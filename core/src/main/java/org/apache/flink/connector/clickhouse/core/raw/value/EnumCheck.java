@@ -24,7 +24,7 @@ final class EnumCheck extends ScalarCheck {
     }
 
     private static boolean hasEscapes(byte[] text, int from, int to) {
-        return Scan.find(text, from, to, '\\', '"') < to || Scan.find(text, from, to, '\'', '\'') < to;
+        return ByteSearch.find(text, from, to, '\\', '"') < to || ByteSearch.find(text, from, to, '\'', '\'') < to;
     }
 
     @Override

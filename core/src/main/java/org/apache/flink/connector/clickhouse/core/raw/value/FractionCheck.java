@@ -35,8 +35,8 @@ final class FractionCheck extends ScalarCheck {
     @Nullable
     String text(byte[] text, int from, int to) {
         int first = from < to && (text[from] == '-' || text[from] == '+') ? from + 1 : from;
-        int point = Scan.skipDigits(text, first, to);
-        int end = point < to && text[point] == '.' ? Scan.skipDigits(text, point + 1, to) : point;
+        int point = ByteSearch.skipDigits(text, first, to);
+        int end = point < to && text[point] == '.' ? ByteSearch.skipDigits(text, point + 1, to) : point;
         if (point == first && end <= point + 1) {
             return !isDecimal && isSpecial(text, first, to) ? null : malformed;
         }
@@ -86,7 +86,7 @@ final class FractionCheck extends ScalarCheck {
         if ((text[from] | ' ') != 'e'
                 || first == to
                 || to - first > MAX_EXPONENT_DIGITS
-                || Scan.skipDigits(text, first, to) != to) {
+                || ByteSearch.skipDigits(text, first, to) != to) {
             return Integer.MIN_VALUE;
         }
         int value = 0;

@@ -35,7 +35,7 @@ final class IntegerCheck extends ScalarCheck {
         }
         boolean negative = text[from] == '-';
         int first = negative || text[from] == '+' ? from + 1 : from;
-        if (first == to || Scan.skipDigits(text, first, to) != to) {
+        if (first == to || ByteSearch.skipDigits(text, first, to) != to) {
             return malformed;
         }
         byte[] limit = negative ? lowest : highest;

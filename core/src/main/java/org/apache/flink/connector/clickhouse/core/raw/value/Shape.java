@@ -52,7 +52,7 @@ public final class Shape {
         return form == Form.OBJECT;
     }
 
-    /** Whether a field of this type holds brackets that {@link Literals} must read. */
+    /** Whether a field of this type holds brackets that {@link ValueWalker} must read. */
     public boolean isNested() {
         return form != Form.SCALAR && form != Form.FREE && form != Form.VARIANT;
     }

@@ -10,7 +10,7 @@ import org.apache.flink.connector.clickhouse.core.schema.Column;
 import org.jspecify.annotations.Nullable;
 
 /** The column that each field of a row goes to. */
-final class Binding {
+final class FieldOrder {
     /** Stands for a field that is left out, where a column's name is expected. */
     static final String SKIPPED = "";
 
@@ -43,7 +43,7 @@ final class Binding {
     /** Whether a row of empty fields can be meant as data, as opposed to being a spreadsheet's blank line. */
     final boolean takesEmptyRow;
 
-    Binding(List<String> targets, Context context) {
+    FieldOrder(List<String> targets, Context context) {
         this.targets = targets;
         List<Slot> fields = new ArrayList<>();
         boolean spreadsTuples =

@@ -8,10 +8,10 @@ import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import java.io.IOException;
 
 /** JSON strings, for the rare paths that need a name as a Java string. */
-public final class JsonText {
+public final class JsonStrings {
     private static final JsonFactory JSON = new JsonFactory();
 
-    private JsonText() {}
+    private JsonStrings() {}
 
     /** What a string, given with its quotes, stands for. Malformed text stands for itself. */
     public static String decode(byte[] text, int from, int to) {

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Walks JSON, or ClickHouse's own literals such as {@code [(1,'a')]}, and checks each scalar against its type. It
  * builds nothing, which is why it is not a JSON library's parser.
  */
-public final class Literals {
+public final class ValueWalker {
     /** The server's own limit for JSON. */
     private static final int MAX_DEPTH = 1000;
 
@@ -35,7 +35,7 @@ public final class Literals {
     private int end;
 
     /** @param rewrite takes the changes that make a JSON value unambiguous; without it such a value is refused */
-    public Literals(boolean json, Dialect dialect, @Nullable Rewrite rewrite) {
+    public ValueWalker(boolean json, Dialect dialect, @Nullable Rewrite rewrite) {
         this.json = json;
         this.quote = json ? '"' : '\'';
         this.rewrite = rewrite;
@@ -72,7 +72,7 @@ public final class Literals {
 
     /** Takes exactly these bytes, if they come next. */
     public boolean take(byte[] bytes) {
-        boolean found = end - at >= bytes.length && Scan.is(text, at, at + bytes.length, bytes);
+        boolean found = end - at >= bytes.length && ByteSearch.is(text, at, at + bytes.length, bytes);
         at += found ? bytes.length : 0;
         return found;
     }
@@ -98,7 +98,7 @@ public final class Literals {
         }
         int from = at;
         while (true) {
-            at = Scan.find(text, at, end, quote, '\\');
+            at = ByteSearch.find(text, at, end, quote, '\\');
             if (at >= end) {
                 throw new Refusal("a quote is not closed. A record must hold whole rows");
             }
@@ -165,7 +165,7 @@ public final class Literals {
         } else if (check != null) {
             String rule = check.bare(text, from, to);
             if (rule != null
-                    && !(shape.isNumber && (Scan.is(text, from, to, TRUE) || Scan.is(text, from, to, FALSE)))) {
+                    && !(shape.isNumber && (ByteSearch.is(text, from, to, TRUE) || ByteSearch.is(text, from, to, FALSE)))) {
                 shape.repairOrRefuse(rule, text, from, to, rewrite);
             }
         }
@@ -261,8 +261,8 @@ public final class Literals {
         int to = at - 1;
         expect(':');
         Shape field = owner.fields.get(text, from, to);
-        if (field == null && Scan.find(text, from, to, '\\', '\\') < to) {
-            byte[] key = JsonText.decode(text, from - 1, to + 1).getBytes(UTF_8);
+        if (field == null && ByteSearch.find(text, from, to, '\\', '\\') < to) {
+            byte[] key = JsonStrings.decode(text, from - 1, to + 1).getBytes(UTF_8);
             field = owner.fields.get(key, 0, key.length);
         }
         if (field == null && owner.form == Form.TUPLE && !skipsUnknownKeys) {

@@ -3,7 +3,7 @@ package org.apache.flink.connector.clickhouse.core.read;
 import java.util.List;
 
 /** How far a split has been read, in values, which merges do not change. */
-public final class Position {
+public final class SplitPosition {
     private final List<String> values;
     private final long repeats;
 
@@ -11,7 +11,7 @@ public final class Position {
      * @param values the last row's keys as literals, and after them its hash if the rows come in the order of that too
      * @param repeats how many rows with these values, which are then identical, have been read; 0 for all of them
      */
-    Position(List<String> values, long repeats) {
+    SplitPosition(List<String> values, long repeats) {
         this.values = List.copyOf(values);
         this.repeats = repeats;
     }

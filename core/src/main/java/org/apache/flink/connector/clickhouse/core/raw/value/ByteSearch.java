@@ -6,12 +6,12 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** Searches in UTF-8 text. */
-public final class Scan {
+public final class ByteSearch {
     private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long ONES = 0x0101010101010101L;
     private static final long HIGH_BITS = 0x8080808080808080L;
 
-    private Scan() {}
+    private ByteSearch() {}
 
     /** The position of the first of two ASCII characters, or {@code end}. It tests eight bytes at a time. */
     public static int find(byte[] text, int from, int end, int one, int other) {
