@@ -59,7 +59,7 @@ final class ClickHouseTableSink implements DynamicTableSink, SupportsWritingMeta
     private int tablePosition = -1;
 
     ClickHouseTableSink(TableOptions options, String name, ResolvedSchema schema) {
-        this(options, name, schema, Suppliers.memoize(() -> PlannedTable.read(checked(options))));
+        this(options, name, schema, Suppliers.memoize(() -> PlannedTable.read(checked(options), ChangeTable::of, "it is checked when the job starts")));
     }
 
     private ClickHouseTableSink(

@@ -58,8 +58,6 @@ final class ClickHouseTableSource
                 SupportsFilterPushDown,
                 SupportsLimitPushDown,
                 SupportsReadingMetadata {
-    private static final Logger LOG = LoggerFactory.getLogger(ClickHouseTableSource.class);
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
     // Leaves room for the rest of a query below the server's usual limits.
     private static final int MAX_FILTER_CHARS = 32_000;
 
@@ -73,7 +71,7 @@ final class ClickHouseTableSource
     private long limit = Scan.NO_LIMIT;
 
     ClickHouseTableSource(TableOptions options, ResolvedSchema schema, ReadableConfig session) {
-        this(options, schema, session, Suppliers.memoize(() -> describe(options)));
+        this(options, schema, session, Suppliers.memoize(() -> PlannedTable.read(options.get(), (table, server) -> table, "no filter is pushed down")));
     }
 
     private ClickHouseTableSource(
@@ -88,24 +86,6 @@ final class ClickHouseTableSource
         produced = (RowType) schema.toPhysicalRowDataType().getLogicalType();
     }
 
-    /** Empty if the server cannot be asked: the network or the password may be the cluster's alone. */
-    private static Optional<TableSchema> describe(TableOptions options) {
-        Configuration impatient = options.get();
-        impatient.set(ClickHouseOptions.REQUEST_TIMEOUT, PATIENCE);
-        ConnectionConfig connection = new ConnectionConfig(impatient);
-        RetryPolicy retry = new RetryPolicy(PATIENCE, connection.endpoints().size());
-        try (Replicas replicas = new Replicas(connection.endpoints(), 0, connection.settings(), retry)) {
-            return Optional.of(SchemaReader.read(replicas, connection.table()));
-        } catch (MissingTableException e) {
-            throw new ValidationException(e.getMessage());
-        } catch (ConnectorException e) {
-            LOG.warn(
-                    "Cannot see {} while planning, so no filter is pushed down. {}",
-                    connection.table(),
-                    e.getMessage());
-            return Optional.empty();
-        }
-    }
 
     @Override
     public ChangelogMode getChangelogMode() {

@@ -1,5 +1,10 @@
 package org.apache.flink.connector.clickhouse.table;
 
+import java.util.function.BiFunction;
+import org.apache.flink.connector.clickhouse.core.transport.Replicas;
+import org.apache.flink.connector.clickhouse.core.transport.RetryPolicy;
+import org.apache.flink.connector.clickhouse.core.schema.TableSchema;
+
 import java.time.Duration;
 import java.util.Optional;
 import org.apache.flink.configuration.Configuration;
@@ -24,22 +29,24 @@ final class PlannedTable {
 
     private PlannedTable() {}
 
-    /** Empty if the server cannot be asked: the network, the password or a certificate may be the TaskManagers' alone. */
-    static Optional<ChangeTable> read(Configuration options) {
+    /**
+     * Empty if the server cannot be asked: the network, the password or a certificate may be the TaskManagers' alone.
+     *
+     * @param otherwise what follows from that, for the log
+     */
+    static <T> Optional<T> read(
+            Configuration options, BiFunction<TableSchema, Replicas, T> inspect, String otherwise) {
         Configuration impatient = new Configuration(options);
         impatient.set(ClickHouseOptions.REQUEST_TIMEOUT, PATIENCE);
-        impatient.set(SinkOptions.RETRY_TIMEOUT, PATIENCE);
-        impatient.set(
-                SinkOptions.MAX_RETRIES,
-                new ConnectionConfig(options).endpoints().size());
-        SinkConfig config = new SinkConfig(impatient);
-        TableName name = config.connection().table();
-        try (Servers servers = config.connect(0)) {
-            return Optional.of(ChangeTable.of(SchemaReader.read(servers.replicas(), name), servers.replicas()));
+        ConnectionConfig connection = new ConnectionConfig(impatient);
+        TableName name = connection.table();
+        RetryPolicy retry = new RetryPolicy(PATIENCE, connection.endpoints().size());
+        try (Replicas replicas = new Replicas(connection.endpoints(), 0, connection.settings(), retry)) {
+            return Optional.of(inspect.apply(SchemaReader.read(replicas, name), replicas));
         } catch (MissingTableException e) {
             throw new ValidationException(e.getMessage());
         } catch (ConnectorException | IllegalArgumentException e) {
-            LOG.warn("Cannot check {} while planning, so it is checked when the job starts. {}", name, e.getMessage());
+            LOG.warn("Cannot check {} while planning, so {}. {}", name, otherwise, e.getMessage());
             return Optional.empty();
         }
     }

@@ -1,5 +1,7 @@
 package org.apache.flink.connector.clickhouse.internal.catalog;
 
+import org.apache.flink.connector.clickhouse.core.type.StoredAs;
+
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -7,7 +9,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.flink.annotation.Internal;
-import org.apache.flink.connector.clickhouse.core.read.Selected;
 import org.apache.flink.connector.clickhouse.core.schema.Column;
 import org.apache.flink.connector.clickhouse.core.schema.Engine;
 import org.apache.flink.connector.clickhouse.core.schema.TableSchema;
@@ -72,7 +73,7 @@ public final class FlinkTables {
                                 TypeKind.VARIANT,
                                 TypeKind.DYNAMIC,
                                 TypeKind.GEOMETRY)
-                        .contains(Selected.layout(column.type()).kind());
+                        .contains(StoredAs.unwrapped(column.type()).kind());
     }
 
     /** The sorting key, where FINAL makes it unique and it consists of plain columns that are never NULL. */

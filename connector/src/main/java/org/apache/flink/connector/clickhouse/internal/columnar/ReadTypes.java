@@ -1,10 +1,11 @@
 package org.apache.flink.connector.clickhouse.internal.columnar;
 
+import org.apache.flink.connector.clickhouse.core.type.StoredAs;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.flink.annotation.Internal;
-import org.apache.flink.connector.clickhouse.core.read.Selected;
 import org.apache.flink.connector.clickhouse.core.read.Texts;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
 import org.apache.flink.table.api.DataTypes;
@@ -22,7 +23,7 @@ public final class ReadTypes {
 
     /** Nullable at every level; empty if Flink has no type for the values. */
     public static Optional<DataType> of(ColumnType column) {
-        ColumnType type = Selected.layout(column);
+        ColumnType type = StoredAs.unwrapped(column);
         switch (type.kind()) {
             case ARRAY:
                 return of(type.child(0)).map(DataTypes::ARRAY);

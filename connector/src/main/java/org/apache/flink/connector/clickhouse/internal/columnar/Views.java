@@ -1,5 +1,7 @@
 package org.apache.flink.connector.clickhouse.internal.columnar;
 
+import org.apache.flink.connector.clickhouse.core.type.StoredAs;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -17,7 +19,6 @@ import java.util.stream.IntStream;
 import org.apache.flink.connector.clickhouse.core.column.ZoneOffsets;
 import org.apache.flink.connector.clickhouse.core.decode.ColumnVector;
 import org.apache.flink.connector.clickhouse.core.read.ReadPlace;
-import org.apache.flink.connector.clickhouse.core.read.Selected;
 import org.apache.flink.connector.clickhouse.core.read.Texts;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
 import org.apache.flink.connector.clickhouse.core.type.TypeKind;
@@ -57,7 +58,7 @@ final class Views {
     /** @throws IllegalArgumentException if the types do not go together */
     View of(ColumnType column, LogicalType declared) {
         LogicalType field = SqlTypes.plain(declared);
-        View view = choose(Selected.layout(column), field);
+        View view = choose(StoredAs.unwrapped(column), field);
         if (view == null) {
             throw ReadPlace.mismatch(column, field.copy(true).asSummaryString());
         }

@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.time.zone.ZoneOffsetTransition;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -52,7 +53,7 @@ public final class ShiftedInstants {
         }
         Instant shifted = (Instant) value;
         Instant meant = LocalDateTime.ofInstant(shifted, zone).toInstant(ZoneOffset.UTC);
-        java.time.zone.ZoneOffsetTransition change = zone.getRules().previousTransition(shifted.plusNanos(1));
+        ZoneOffsetTransition change = zone.getRules().previousTransition(shifted.plusNanos(1));
         // The shift lands here from a skipped time too, and which of the two it was is lost.
         if (change != null
                 && change.isGap()

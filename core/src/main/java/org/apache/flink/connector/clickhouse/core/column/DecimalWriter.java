@@ -1,5 +1,7 @@
 package org.apache.flink.connector.clickhouse.core.column;
 
+import org.apache.flink.connector.clickhouse.core.type.Widths;
+
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
@@ -14,7 +16,7 @@ final class DecimalWriter extends FixedWidthWriter {
     private final int scale;
 
     DecimalWriter(ColumnType type, ColumnContext context) {
-        super(type, context, type.precision() <= 9 ? 4 : type.precision() <= 18 ? 8 : type.precision() <= 38 ? 16 : 32);
+        super(type, context, Widths.of(type));
         precision = type.precision();
         scale = type.scale();
     }

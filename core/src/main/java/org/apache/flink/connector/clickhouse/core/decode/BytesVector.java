@@ -14,15 +14,9 @@ final class BytesVector extends FixedVector {
     private static final int NO_SCOPE = -1;
 
     BytesVector(ColumnType type, NativeInput in, int rows) throws IOException {
-        super(type, in, rows, width(type));
+        super(type, in, rows);
     }
 
-    private static int width(ColumnType type) {
-        if (type.kind() == TypeKind.FIXED_STRING) {
-            return type.precision();
-        }
-        return type.kind() == TypeKind.IPV4 ? 4 : 16;
-    }
 
     @Override
     public long getLong(int row) {

@@ -7,15 +7,9 @@ import org.apache.flink.connector.clickhouse.core.type.ColumnType;
 /** Decimals of up to 76 digits. */
 final class DecimalVector extends FixedVector {
     DecimalVector(ColumnType type, NativeInput in, int rows) throws IOException {
-        super(type, in, rows, width(type.precision()));
+        super(type, in, rows);
     }
 
-    private static int width(int digits) {
-        if (digits <= 18) {
-            return digits <= 9 ? 4 : 8;
-        }
-        return digits <= 38 ? 16 : 32;
-    }
 
     @Override
     public long getLong(int row) {

@@ -13,7 +13,7 @@ final class EnumVector extends FixedVector {
     private final String[] labels;
 
     EnumVector(ColumnType type, NativeInput in, int rows, IntPredicate underNull) throws IOException {
-        super(type, in, rows, type.kind() == TypeKind.ENUM8 ? Byte.BYTES : Short.BYTES);
+        super(type, in, rows);
         numbers = type.enumLabels().values().stream()
                 .mapToInt(Integer::intValue)
                 .sorted()

@@ -1,5 +1,7 @@
 package org.apache.flink.connector.clickhouse.core.decode;
 
+import org.apache.flink.connector.clickhouse.core.type.Widths;
+
 import java.io.IOException;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
@@ -9,6 +11,10 @@ abstract class FixedVector extends ColumnVector {
     private final byte[] bytes;
     private final int start;
     final int width;
+
+    FixedVector(ColumnType type, NativeInput in, int rows) throws IOException {
+        this(type, in, rows, Widths.of(type));
+    }
 
     FixedVector(ColumnType type, NativeInput in, int rows, int width) throws IOException {
         super(type, rows);

@@ -7,15 +7,9 @@ import org.apache.flink.connector.clickhouse.core.type.TypeKind;
 /** BFloat16, Float32 and Float64. */
 final class FloatVector extends FixedVector {
     FloatVector(ColumnType type, NativeInput in, int rows) throws IOException {
-        super(type, in, rows, width(type.kind()));
+        super(type, in, rows);
     }
 
-    private static int width(TypeKind kind) {
-        if (kind == TypeKind.BFLOAT16) {
-            return Short.BYTES;
-        }
-        return kind == TypeKind.FLOAT32 ? Float.BYTES : Double.BYTES;
-    }
 
     @Override
     public double getDouble(int row) {

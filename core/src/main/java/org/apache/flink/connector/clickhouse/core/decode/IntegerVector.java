@@ -16,7 +16,7 @@ final class IntegerVector extends FixedVector {
     private final boolean signed;
 
     IntegerVector(ColumnType type, NativeInput in, int rows) throws IOException {
-        super(type, in, rows, type.kind() == TypeKind.BOOL ? 1 : type.kind().integerBytes());
+        super(type, in, rows);
         signed = type.kind().isInteger() && !type.kind().isUnsigned();
     }
 

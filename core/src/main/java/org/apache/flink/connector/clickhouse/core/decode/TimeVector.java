@@ -17,7 +17,7 @@ final class TimeVector extends FixedVector {
     private final long ticksPerSecond;
 
     TimeVector(ColumnType type, NativeInput in, int rows, IntPredicate underNull) throws IOException {
-        super(type, in, rows, width(type.kind()));
+        super(type, in, rows);
         signed = type.kind() != TypeKind.DATE && type.kind() != TypeKind.DATE_TIME;
         ticksPerSecond = LongMath.pow(10, type.scale());
         // With three digits or more, every long is an Instant.
@@ -32,12 +32,6 @@ final class TimeVector extends FixedVector {
         }
     }
 
-    private static int width(TypeKind kind) {
-        if (kind == TypeKind.DATE) {
-            return Short.BYTES;
-        }
-        return kind == TypeKind.DATE_TIME64 || kind == TypeKind.TIME64 ? Long.BYTES : Integer.BYTES;
-    }
 
     @Override
     public long getLong(int row) {

@@ -272,8 +272,7 @@ public final class Comparand {
             case DATE_TIME64:
                 return ones(Long.SIZE - 1);
             default:
-                return ones(
-                        type.kind().integerBytes() * Byte.SIZE - (type.kind().isUnsigned() ? 0 : 1));
+                return ones(type.kind().magnitudeBits());
         }
     }
 

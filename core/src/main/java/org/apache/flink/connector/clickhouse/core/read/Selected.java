@@ -13,7 +13,7 @@ import org.apache.flink.connector.clickhouse.core.type.StoredAs;
 import org.apache.flink.connector.clickhouse.core.type.TypeKind;
 
 /** One expression of a query's select list, with the type in which it arrives. */
-public final class Selected {
+final class Selected {
     private final String sql;
     private final ColumnType type;
 
@@ -31,11 +31,6 @@ public final class Selected {
                 : new Selected("CAST(" + name + ", " + Sql.literal(wire) + ")", ColumnType.parse(wire));
     }
 
-    /** The type inside the wrappers, and for a geo type the tuple or array that it is made of. */
-    public static ColumnType layout(ColumnType type) {
-        ColumnType plain = type.unwrapped();
-        return plain.kind() == TypeKind.GEOMETRY ? plain : StoredAs.of(plain);
-    }
 
     private static String wireType(ColumnType type) {
         ColumnType plain = type.unwrapped();
@@ -84,8 +79,8 @@ public final class Selected {
     }
 
     private static boolean isAlike(ColumnType expected, ColumnType found) {
-        ColumnType a = layout(expected);
-        ColumnType b = layout(found);
+        ColumnType a = StoredAs.unwrapped(expected);
+        ColumnType b = StoredAs.unwrapped(found);
         return a.kind() == b.kind()
                 && a.scale() == b.scale()
                 && a.precision() == b.precision()

@@ -69,7 +69,7 @@ public final class Widening {
     }
 
     private static boolean holdsInteger(TypeKind from, ColumnType to) {
-        int bits = magnitudeBits(from);
+        int bits = from.magnitudeBits();
         switch (to.kind()) {
             case BFLOAT16:
                 return bits <= 8;
@@ -81,14 +81,11 @@ public final class Widening {
                 return BigInteger.TEN.pow(wholeDigits(to)).bitLength() > bits;
             default:
                 return to.kind().isInteger()
-                        && magnitudeBits(to.kind()) >= bits
+                        && to.kind().magnitudeBits() >= bits
                         && (from.isUnsigned() || !to.kind().isUnsigned());
         }
     }
 
-    private static int magnitudeBits(TypeKind integer) {
-        return integer.integerBytes() * Byte.SIZE - (integer.isUnsigned() ? 0 : 1);
-    }
 
     private static int wholeDigits(ColumnType decimal) {
         return decimal.precision() - decimal.scale();

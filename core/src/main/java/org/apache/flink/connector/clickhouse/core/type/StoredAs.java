@@ -22,4 +22,10 @@ public final class StoredAs {
                 ? of(type.child(0))
                 : GEO.getOrDefault(type.kind(), type);
     }
+
+    /** The type inside the wrappers, and for a geo type other than Geometry the tuple or array that it is made of. */
+    public static ColumnType unwrapped(ColumnType type) {
+        ColumnType plain = type.unwrapped();
+        return plain.kind() == TypeKind.GEOMETRY ? plain : of(plain);
+    }
 }

@@ -1,5 +1,7 @@
 package org.apache.flink.connector.clickhouse.core.type;
 
+import java.util.UUID;
+
 import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -82,5 +84,10 @@ public enum TypeKind {
     /** The bytes that one value of an integer kind takes. */
     public int integerBytes() {
         return 1 << (ordinal() % UINT8.ordinal());
+    }
+
+    /** The bits of an integer kind, less its sign. */
+    public int magnitudeBits() {
+        return integerBytes() * Byte.SIZE - (isUnsigned() ? 0 : 1);
     }
 }

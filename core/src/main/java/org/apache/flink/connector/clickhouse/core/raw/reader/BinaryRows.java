@@ -1,5 +1,8 @@
 package org.apache.flink.connector.clickhouse.core.raw.reader;
 
+import org.apache.flink.connector.clickhouse.core.type.StoredAs;
+import org.apache.flink.connector.clickhouse.core.type.Widths;
+
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -11,23 +14,6 @@ import org.apache.flink.connector.clickhouse.core.type.TypeKind;
 /** Measures RowBinary rows of given columns. */
 final class BinaryRows {
     private static final int MALFORMED = -1;
-    private static final Map<TypeKind, Integer> WIDTHS = Map.ofEntries(
-            Map.entry(TypeKind.BOOL, 1),
-            Map.entry(TypeKind.ENUM8, 1),
-            Map.entry(TypeKind.ENUM16, 2),
-            Map.entry(TypeKind.BFLOAT16, 2),
-            Map.entry(TypeKind.DATE, 2),
-            Map.entry(TypeKind.FLOAT32, 4),
-            Map.entry(TypeKind.DATE32, 4),
-            Map.entry(TypeKind.DATE_TIME, 4),
-            Map.entry(TypeKind.TIME, 4),
-            Map.entry(TypeKind.IPV4, 4),
-            Map.entry(TypeKind.FLOAT64, 8),
-            Map.entry(TypeKind.DATE_TIME64, 8),
-            Map.entry(TypeKind.TIME64, 8),
-            Map.entry(TypeKind.UUID, 16),
-            Map.entry(TypeKind.IPV6, 16),
-            Map.entry(TypeKind.POINT, 16));
 
     /** Moves past one value. */
     private interface Skip {
@@ -63,12 +49,12 @@ final class BinaryRows {
         return at > end ? MALFORMED : (int) at;
     }
 
-    private Skip skip(ColumnType type) {
+    private Skip skip(ColumnType declared) {
+        ColumnType type = StoredAs.of(declared);
         switch (type.kind()) {
             case NULLABLE:
                 return unlessFlagged(skip(type.child(0)));
             case LOW_CARDINALITY:
-            case SIMPLE_AGGREGATE_FUNCTION:
                 return skip(type.child(0));
             case TUPLE:
                 return all(type.children().stream().map(this::skip));
@@ -76,14 +62,6 @@ final class BinaryRows {
             case MAP:
             case NESTED:
                 return repeated(all(type.children().stream().map(this::skip)));
-            case RING:
-            case LINE_STRING:
-                return skip(ColumnType.parse("Array(Point)"));
-            case POLYGON:
-            case MULTI_LINE_STRING:
-                return skip(ColumnType.parse("Array(Ring)"));
-            case MULTI_POLYGON:
-                return skip(ColumnType.parse("Array(Polygon)"));
             case JSON:
             case STRING:
                 measurable &= type.kind() == TypeKind.STRING || jsonIsString;
@@ -92,22 +70,12 @@ final class BinaryRows {
                     at += length;
                 };
             default:
-                int width = width(type);
+                int width = Widths.of(type);
                 measurable &= width > 0;
                 return () -> at += width;
         }
     }
 
-    private static int width(ColumnType type) {
-        int precision = type.precision();
-        if (type.kind() == TypeKind.DECIMAL) {
-            return precision <= 9 ? 4 : precision <= 18 ? 8 : precision <= 38 ? 16 : 32;
-        }
-        if (type.kind() == TypeKind.FIXED_STRING) {
-            return precision;
-        }
-        return type.kind().isInteger() ? type.kind().integerBytes() : WIDTHS.getOrDefault(type.kind(), 0);
-    }
 
     private static Skip all(Stream<Skip> parts) {
         Skip[] each = parts.toArray(Skip[]::new);

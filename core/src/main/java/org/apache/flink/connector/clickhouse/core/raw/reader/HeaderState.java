@@ -19,7 +19,7 @@ final class HeaderState {
     /** Null until a header says what the fields are. */
     final @Nullable FieldOrder binding;
     /** The order that a subtask takes when it sees no header; empty if it takes none. */
-    final List<String> assumed;
+    private final List<String> assumed;
     /** The names of the last header in the input; empty if there was none. */
     final List<String> seen;
     /** Whether empty fields may follow the last column. */

@@ -21,7 +21,7 @@ final class IntegerCheck extends ScalarCheck {
     }
 
     static IntegerCheck of(TypeKind kind) {
-        BigInteger limit = BigInteger.ONE.shiftLeft(kind.integerBytes() * Byte.SIZE - (kind.isUnsigned() ? 0 : 1));
+        BigInteger limit = BigInteger.ONE.shiftLeft(kind.magnitudeBits());
         BigInteger min = kind.isUnsigned() ? BigInteger.ZERO : limit.negate();
         BigInteger max = limit.subtract(BigInteger.ONE);
         return new IntegerCheck(min, max, "the range is " + min + " to " + max);

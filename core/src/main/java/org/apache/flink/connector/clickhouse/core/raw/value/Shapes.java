@@ -1,5 +1,7 @@
 package org.apache.flink.connector.clickhouse.core.raw.value;
 
+import org.apache.flink.connector.clickhouse.core.type.StoredAs;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.ZoneId;
@@ -16,14 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the shapes of one table's columns. */
 public final class Shapes {
-    private static final String POINT = "Tuple(Float64, Float64)";
-    private static final Map<TypeKind, String> GEO = Map.of(
-            TypeKind.POINT, POINT,
-            TypeKind.RING, "Array(Point)",
-            TypeKind.LINE_STRING, "Array(Point)",
-            TypeKind.MULTI_LINE_STRING, "Array(Ring)",
-            TypeKind.POLYGON, "Array(Ring)",
-            TypeKind.MULTI_POLYGON, "Array(Polygon)");
     private static final Set<TypeKind> TEXT =
             Set.of(TypeKind.STRING, TypeKind.FIXED_STRING, TypeKind.DYNAMIC, TypeKind.AGGREGATE_FUNCTION);
 
@@ -53,9 +47,8 @@ public final class Shapes {
     }
 
     private Shape of(ColumnType wrapped) {
-        ColumnType type = wrapped.unwrapped();
-        String geo = GEO.get(type.kind());
-        Shape shape = bare(geo == null ? type : ColumnType.parse(geo));
+        ColumnType type = StoredAs.unwrapped(wrapped);
+        Shape shape = bare(type);
         shape.takesNull = zeroForNull
                 || wrapped.isNullable()
                 || type.kind() == TypeKind.DYNAMIC

@@ -1,5 +1,7 @@
 package org.apache.flink.connector.clickhouse.core.read.object;
 
+import org.apache.flink.connector.clickhouse.core.type.StoredAs;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -31,7 +33,6 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.flink.connector.clickhouse.core.decode.ColumnVector;
 import org.apache.flink.connector.clickhouse.core.read.ReadPlace;
-import org.apache.flink.connector.clickhouse.core.read.Selected;
 import org.apache.flink.connector.clickhouse.core.read.Texts;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
 import org.apache.flink.connector.clickhouse.core.type.Padding;
@@ -53,7 +54,7 @@ final class ValueReaders {
             ValueReader inner = of(column, target.part(0));
             return (vector, row) -> Optional.ofNullable(inner.read(vector, row));
         }
-        ColumnType type = Selected.layout(column);
+        ColumnType type = StoredAs.unwrapped(column);
         ValueReader present = type.children().isEmpty() || Texts.arrivesAsString(type.kind())
                 ? scalar(type, Primitives.wrap(target.type))
                 : composite(type, target);
