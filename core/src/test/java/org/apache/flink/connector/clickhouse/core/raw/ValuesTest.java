@@ -47,6 +47,7 @@ class ValuesTest {
             DateTime|2021-02-03 24:00:00|2021-02-03 24:00:00|no such time
             DateTime('Europe/Berlin')|2021-03-28 02:30:00|2021-03-28 02:30:00|skip that time
             DateTime('Europe/Berlin')|1970-01-01 00:00:00|1970-01-01 00:00:00|the range is
+            DateTime|1970-01-01 20:00:00+18:30|1970-01-01 20:00:00+18:30|not a date and time
             Time|10:00|10:00|HH:MM:SS
             Enum8('a' = 1)|257|257|no such label
             Variant(Date, String)|2021-02-30|2021-02-30|no such day

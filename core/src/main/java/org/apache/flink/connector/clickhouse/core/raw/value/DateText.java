@@ -14,6 +14,7 @@ final class DateText {
     static final int NO_OFFSET = Integer.MIN_VALUE;
 
     private static final int MAX_FRACTION_DIGITS = 9;
+    private static final int MAX_OFFSET_MINUTES = 18 * 60;
     private static final List<String> MONTHS =
             List.of("january february march april may june july august september october november december".split(" "));
     private static final List<String> SHORT_MONTHS =
@@ -158,7 +159,7 @@ final class DateText {
         if (behind || in.take('+')) {
             int hours = in.number(2, 2);
             int minutes = in.take(':') || in.digitsAhead() > 0 ? in.number(2, 2) : 0;
-            if (hours < 0 || hours > 18 || minutes < 0 || minutes > 59) {
+            if (hours < 0 || minutes < 0 || minutes > 59 || hours * 60 + minutes > MAX_OFFSET_MINUTES) {
                 return false;
             }
             offset = (behind ? -60 : 60) * (hours * 60 + minutes);
