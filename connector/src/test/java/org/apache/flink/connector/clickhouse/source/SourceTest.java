@@ -114,6 +114,31 @@ class SourceTest {
                 .hasToString("x");
     }
 
+    public static final class Name {
+        final String first;
+        final String last;
+
+        public Name(String last, String first) {
+            this.first = first;
+            this.last = last;
+        }
+    }
+
+    @Test
+    void fieldsGetTheirOwnColumnsWhateverTheConstructorsOrder() throws Exception {
+        String table = db.createTable("(first String, last String) ENGINE = Memory AS SELECT 'f', 'l'");
+
+        List<String> names = Flink.env()
+                .fromSource(
+                        at(ClickHouseSource.builder(Name.class), table).build(),
+                        WatermarkStrategy.noWatermarks(),
+                        "names")
+                .map(name -> name.first + name.last)
+                .executeAndCollect(10);
+
+        assertThat(names).containsExactly("fl");
+    }
+
     @Test
     void saysWhatIsWrongAtStart() {
         String table = db.createTable("(order_id String) ENGINE = Memory");

@@ -94,18 +94,18 @@ public final class Target {
         boolean isRecord =
                 type.getSuperclass() != null && type.getSuperclass().getName().equals("java.lang.Record");
         Optional<Constructor<?>> empty = isRecord ? Optional.empty() : constructor(type);
-        if (empty.isEmpty()) {
-            return constructor(type, Stream.of(fields).map(Field::getType).toArray(Class<?>[]::new))
-                            .orElseThrow(
-                                    () -> new IllegalArgumentException(
-                                            type.getName()
-                                                    + " needs a constructor with no parameters, or one with a parameter for each field in order"))
-                    ::newInstance;
+        Constructor<?> constructor = empty.or(() ->
+                        constructor(type, Stream.of(fields).map(Field::getType).toArray(Class<?>[]::new)))
+                .orElseThrow(() -> new IllegalArgumentException(type.getName()
+                        + " needs a constructor with no parameters, or one with a parameter for each field in order"));
+        if (isRecord) {
+            return constructor::newInstance;
         }
-        Constructor<?> constructor = empty.get();
         Field.setAccessible(fields, true);
+        boolean takesValues = empty.isEmpty();
         return values -> {
-            Object made = constructor.newInstance();
+            Object made = takesValues ? constructor.newInstance(values) : constructor.newInstance();
+            // Parameters of one type may stand in another order than the fields, and their names are not known.
             for (int i = 0; i < fields.length; i++) {
                 fields[i].set(made, values[i]);
             }
