@@ -1,7 +1,6 @@
 package org.apache.flink.connector.clickhouse.table;
 
 import com.google.common.base.Suppliers;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,26 +10,19 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ReadableConfig;
-import org.apache.flink.connector.clickhouse.core.error.ConnectorException;
-import org.apache.flink.connector.clickhouse.core.error.MissingTableException;
 import org.apache.flink.connector.clickhouse.core.error.SchemaException;
 import org.apache.flink.connector.clickhouse.core.read.Condition;
 import org.apache.flink.connector.clickhouse.core.read.ReadColumns;
 import org.apache.flink.connector.clickhouse.core.read.Scan;
-import org.apache.flink.connector.clickhouse.core.schema.SchemaReader;
 import org.apache.flink.connector.clickhouse.core.schema.TableSchema;
-import org.apache.flink.connector.clickhouse.core.transport.Replicas;
-import org.apache.flink.connector.clickhouse.core.transport.RetryPolicy;
 import org.apache.flink.connector.clickhouse.internal.columnar.RowDataFormat;
-import org.apache.flink.connector.clickhouse.internal.config.ConnectionConfig;
 import org.apache.flink.connector.clickhouse.internal.lookup.BatchedLookup;
 import org.apache.flink.connector.clickhouse.internal.pushdown.Filters;
 import org.apache.flink.connector.clickhouse.internal.pushdown.ShiftedInstants;
+import org.apache.flink.connector.clickhouse.internal.pushdown.TrimmedLists;
 import org.apache.flink.connector.clickhouse.internal.source.ScanSource;
 import org.apache.flink.connector.clickhouse.internal.source.ScanSpec;
-import org.apache.flink.connector.clickhouse.options.ClickHouseOptions;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.catalog.Column.MetadataColumn;
 import org.apache.flink.table.catalog.ResolvedSchema;
@@ -47,8 +39,6 @@ import org.apache.flink.table.data.RowData;
 import org.apache.flink.table.expressions.ResolvedExpression;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.RowType;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** What SELECT and lookup joins read. A metadata field reads the column of its key, and is left out of inserts. */
 final class ClickHouseTableSource
@@ -71,7 +61,12 @@ final class ClickHouseTableSource
     private long limit = Scan.NO_LIMIT;
 
     ClickHouseTableSource(TableOptions options, ResolvedSchema schema, ReadableConfig session) {
-        this(options, schema, session, Suppliers.memoize(() -> PlannedTable.read(options.get(), (table, server) -> table, "no filter is pushed down")));
+        this(
+                options,
+                schema,
+                session,
+                Suppliers.memoize(
+                        () -> PlannedTable.read(options.get(), (table, server) -> table, "no filter is pushed down")));
     }
 
     private ClickHouseTableSource(
@@ -85,7 +80,6 @@ final class ClickHouseTableSource
         this.table = table;
         produced = (RowType) schema.toPhysicalRowDataType().getLogicalType();
     }
-
 
     @Override
     public ChangelogMode getChangelogMode() {
@@ -162,16 +156,18 @@ final class ClickHouseTableSource
 
     @Override
     public Result applyFilters(List<ResolvedExpression> offered) {
+        TrimmedLists.refuse(offered);
         List<ResolvedExpression> accepted = new ArrayList<>();
         List<ResolvedExpression> remaining = new ArrayList<>();
         List<Condition> pushed = new ArrayList<>(filters);
         Optional<Filters> translator = table.get().map(this::translator);
         int room = MAX_FILTER_CHARS;
         for (ResolvedExpression given : offered) {
+            TrimmedLists.refuse(offered);
             ResolvedExpression filter = ShiftedInstants.restore(given, session);
             Condition condition =
                     translator.flatMap(known -> known.translate(filter)).orElse(null);
-            if (condition != null && condition.sql().length() <= room) {
+            if (condition != null && condition.sql().length() <= room && !TrimmedLists.looksTrimmedAlone(filter)) {
                 room -= condition.sql().length();
                 pushed.add(condition);
                 accepted.add(filter);

@@ -14,8 +14,10 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.flink.connector.clickhouse.testing.Flink;
 import org.apache.flink.connector.clickhouse.testing.Results;
 import org.apache.flink.connector.clickhouse.testing.Tables;
+import org.apache.flink.table.api.PlanReference;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.table.data.RowData;
@@ -181,6 +183,7 @@ class FilterPushDownTest {
             filters.add("z >= TO_TIMESTAMP_LTZ(1729989000001, 3) OR s LIKE '_'");
             filters.add("s = 'a ' OR c > 'a '");
             filters.add("s IN (CAST('a ' AS STRING), CAST('zz' AS STRING))");
+            filters.add("(s IN ('a') AND u < 200) OR (s IN ('ab') AND u > 0)");
             filters.add("t >= TIMESTAMP '2024-10-27 00:30:00.0005'");
             filters.add("sec < TIMESTAMP '2024-10-27 00:30:00.001'");
             Map<Object, Set<Object>> pushed = matches(env(zone), "pushed", filters);
@@ -240,6 +243,47 @@ class FilterPushDownTest {
 
     private static <T> T pick(Random random, List<T> choices) {
         return choices.get(random.nextInt(choices.size()));
+    }
+
+    @Test
+    void aListThatFlinkHasTrimmedIsRefused() {
+        TableEnvironment sql = env("UTC");
+        for (String filter : List.of(
+                "s IN ('a ', 'ab')",
+                "s IN ('a  ', 'ab ', 'b  ') AND i = 1",
+                "i = 1 OR s IN ('a ', 'ab') OR u = 1",
+                "s NOT IN ('a ', 'ab')",
+                "s NOT IN ('a ', 'ab') AND i = 1")) {
+            assertThat(Flink.failureOf(() -> sql.explainSql("SELECT id FROM pushed WHERE " + filter)))
+                    .as(filter)
+                    .contains("Cannot filter s by this list of strings: Flink has dropped their trailing spaces");
+        }
+    }
+
+    @Test
+    void aCompiledPlanIsNotTakenForATrimmedList() {
+        TableEnvironment sql = env("UTC");
+        sql.executeSql("CREATE TABLE nowhere (id INT) WITH ('connector' = 'blackhole')");
+        String plan = sql.compilePlanSql("INSERT INTO nowhere SELECT id FROM pushed"
+                        + " WHERE (s IN ('a') AND g > 0) OR (s IN ('ab') AND g < 1)")
+                .asJsonString();
+
+        assertThat(sql.loadPlan(PlanReference.fromJsonString(plan)).explain()).contains("pushed");
+    }
+
+    @Test
+    void listsThatAreWholeArePushed() {
+        TableEnvironment sql = env("UTC");
+        for (String filter : List.of(
+                "s IN ('a', 'ab') AND c NOT IN ('a', 'ab')",
+                "s IN ('a ', 'b')",
+                "s IN ('a', 'b') OR s IN ('ab', 'zz') OR c IN ('abc')",
+                "s NOT IN ('a', 'b') AND s NOT IN ('ab', 'zz')",
+                "(s IN ('a', 'b') AND i = 1) OR (s IN ('ab', 'zz') AND u = 1)")) {
+            assertThat(sql.explainSql("SELECT id FROM pushed WHERE " + filter))
+                    .as(filter)
+                    .doesNotContain("where=");
+        }
     }
 
     @Test

@@ -218,12 +218,12 @@ public final class Filters {
         return new Comparand.Text(text.getBytes(UTF_8));
     }
 
-    private static boolean isCall(ResolvedExpression expression, FunctionDefinition function) {
+    static boolean isCall(ResolvedExpression expression, FunctionDefinition function) {
         return expression instanceof CallExpression
                 && ((CallExpression) expression).getFunctionDefinition().equals(function);
     }
 
-    private static LogicalType typeOf(ResolvedExpression expression) {
+    static LogicalType typeOf(ResolvedExpression expression) {
         return expression.getOutputDataType().getLogicalType();
     }
 }
