@@ -3,7 +3,6 @@ package io.flinkhouse.benchmarks.job;
 import io.flinkhouse.benchmarks.data.Program;
 import java.nio.file.Path;
 import org.apache.flink.api.connector.sink2.SinkWriter;
-import org.apache.flink.connector.clickhouse.core.raw.reader.Context;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.jspecify.annotations.Nullable;
 

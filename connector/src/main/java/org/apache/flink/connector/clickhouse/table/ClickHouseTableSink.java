@@ -14,7 +14,6 @@ import org.apache.flink.connector.clickhouse.core.changelog.ChangeStream;
 import org.apache.flink.connector.clickhouse.core.changelog.ChangeStream.Trait;
 import org.apache.flink.connector.clickhouse.core.changelog.ChangeTable;
 import org.apache.flink.connector.clickhouse.core.error.SchemaException;
-import org.apache.flink.connector.clickhouse.core.raw.reader.Context;
 import org.apache.flink.connector.clickhouse.core.route.TableRouter;
 import org.apache.flink.connector.clickhouse.internal.changelog.RowKinds;
 import org.apache.flink.connector.clickhouse.internal.rowdata.RowDataShapes;
@@ -59,7 +58,12 @@ final class ClickHouseTableSink implements DynamicTableSink, SupportsWritingMeta
     private int tablePosition = -1;
 
     ClickHouseTableSink(TableOptions options, String name, ResolvedSchema schema) {
-        this(options, name, schema, Suppliers.memoize(() -> PlannedTable.read(checked(options), ChangeTable::of, "it is checked when the job starts")));
+        this(
+                options,
+                name,
+                schema,
+                Suppliers.memoize(() ->
+                        PlannedTable.read(checked(options), ChangeTable::of, "it is checked when the job starts")));
     }
 
     private ClickHouseTableSink(

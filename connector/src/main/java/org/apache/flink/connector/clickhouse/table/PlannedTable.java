@@ -1,23 +1,18 @@
 package org.apache.flink.connector.clickhouse.table;
 
-import java.util.function.BiFunction;
-import org.apache.flink.connector.clickhouse.core.transport.Replicas;
-import org.apache.flink.connector.clickhouse.core.transport.RetryPolicy;
-import org.apache.flink.connector.clickhouse.core.schema.TableSchema;
-
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import org.apache.flink.configuration.Configuration;
-import org.apache.flink.connector.clickhouse.core.changelog.ChangeTable;
 import org.apache.flink.connector.clickhouse.core.error.ConnectorException;
 import org.apache.flink.connector.clickhouse.core.error.MissingTableException;
-import org.apache.flink.connector.clickhouse.core.route.Servers;
 import org.apache.flink.connector.clickhouse.core.schema.SchemaReader;
 import org.apache.flink.connector.clickhouse.core.schema.TableName;
+import org.apache.flink.connector.clickhouse.core.schema.TableSchema;
+import org.apache.flink.connector.clickhouse.core.transport.Replicas;
+import org.apache.flink.connector.clickhouse.core.transport.RetryPolicy;
 import org.apache.flink.connector.clickhouse.internal.config.ConnectionConfig;
-import org.apache.flink.connector.clickhouse.internal.config.SinkConfig;
 import org.apache.flink.connector.clickhouse.options.ClickHouseOptions;
-import org.apache.flink.connector.clickhouse.options.SinkOptions;
 import org.apache.flink.table.api.ValidationException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,8 +29,7 @@ final class PlannedTable {
      *
      * @param otherwise what follows from that, for the log
      */
-    static <T> Optional<T> read(
-            Configuration options, BiFunction<TableSchema, Replicas, T> inspect, String otherwise) {
+    static <T> Optional<T> read(Configuration options, BiFunction<TableSchema, Replicas, T> inspect, String otherwise) {
         Configuration impatient = new Configuration(options);
         impatient.set(ClickHouseOptions.REQUEST_TIMEOUT, PATIENCE);
         ConnectionConfig connection = new ConnectionConfig(impatient);

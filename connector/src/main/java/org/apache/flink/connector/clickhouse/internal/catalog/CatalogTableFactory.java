@@ -7,7 +7,6 @@ import java.util.regex.Pattern;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ReadableConfig;
-import org.apache.flink.connector.clickhouse.core.raw.reader.Context;
 import org.apache.flink.connector.clickhouse.options.ClickHouseOptions;
 import org.apache.flink.connector.clickhouse.table.ClickHouseTableFactory;
 import org.apache.flink.table.api.ValidationException;

@@ -1,7 +1,5 @@
 package org.apache.flink.connector.clickhouse.internal.catalog;
 
-import org.apache.flink.connector.clickhouse.core.type.StoredAs;
-
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,6 +10,7 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.connector.clickhouse.core.schema.Column;
 import org.apache.flink.connector.clickhouse.core.schema.Engine;
 import org.apache.flink.connector.clickhouse.core.schema.TableSchema;
+import org.apache.flink.connector.clickhouse.core.type.StoredAs;
 import org.apache.flink.connector.clickhouse.core.type.TypeKind;
 import org.apache.flink.connector.clickhouse.internal.adapter.CatalogTables;
 import org.apache.flink.connector.clickhouse.internal.columnar.ReadTypes;

@@ -14,7 +14,6 @@ import org.apache.flink.connector.clickhouse.core.changelog.Change;
 import org.apache.flink.connector.clickhouse.core.changelog.ChangePlan;
 import org.apache.flink.connector.clickhouse.core.changelog.ChangeStream;
 import org.apache.flink.connector.clickhouse.core.changelog.ChangeTable;
-import org.apache.flink.connector.clickhouse.core.raw.reader.Context;
 import org.apache.flink.connector.clickhouse.core.route.Servers;
 import org.apache.flink.connector.clickhouse.core.schema.SchemaReader;
 import org.apache.flink.connector.clickhouse.core.schema.TableSchema;

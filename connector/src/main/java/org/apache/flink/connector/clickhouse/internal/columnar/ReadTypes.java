@@ -1,13 +1,12 @@
 package org.apache.flink.connector.clickhouse.internal.columnar;
 
-import org.apache.flink.connector.clickhouse.core.type.StoredAs;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.connector.clickhouse.core.read.Texts;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
+import org.apache.flink.connector.clickhouse.core.type.StoredAs;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.DecimalType;

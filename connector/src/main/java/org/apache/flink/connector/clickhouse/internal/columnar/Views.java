@@ -1,7 +1,5 @@
 package org.apache.flink.connector.clickhouse.internal.columnar;
 
-import org.apache.flink.connector.clickhouse.core.type.StoredAs;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -21,6 +19,7 @@ import org.apache.flink.connector.clickhouse.core.decode.ColumnVector;
 import org.apache.flink.connector.clickhouse.core.read.ReadPlace;
 import org.apache.flink.connector.clickhouse.core.read.Texts;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
+import org.apache.flink.connector.clickhouse.core.type.StoredAs;
 import org.apache.flink.connector.clickhouse.core.type.TypeKind;
 import org.apache.flink.connector.clickhouse.core.value.Names;
 import org.apache.flink.connector.clickhouse.internal.rowdata.SqlTypes;

@@ -13,9 +13,9 @@ import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.connector.clickhouse.core.decode.Block;
-import org.apache.flink.connector.clickhouse.core.read.SplitPosition;
 import org.apache.flink.connector.clickhouse.core.read.Slice;
 import org.apache.flink.connector.clickhouse.core.read.Split;
+import org.apache.flink.connector.clickhouse.core.read.SplitPosition;
 import org.apache.flink.core.io.InputStatus;
 import org.jspecify.annotations.Nullable;
 

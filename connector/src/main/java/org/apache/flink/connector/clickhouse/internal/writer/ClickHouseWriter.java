@@ -14,7 +14,6 @@ import org.apache.flink.connector.clickhouse.core.delivery.Batch;
 import org.apache.flink.connector.clickhouse.core.delivery.BatchSender;
 import org.apache.flink.connector.clickhouse.core.error.ConnectorException;
 import org.apache.flink.connector.clickhouse.core.error.GaveUpException;
-import org.apache.flink.connector.clickhouse.core.raw.reader.Context;
 import org.apache.flink.connector.clickhouse.core.route.BatchLimits;
 import org.apache.flink.connector.clickhouse.core.route.Batcher;
 import org.apache.flink.connector.clickhouse.core.route.Lanes;

@@ -1,10 +1,9 @@
 package org.apache.flink.connector.clickhouse.core.column;
 
-import org.apache.flink.connector.clickhouse.core.type.Widths;
-
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
+import org.apache.flink.connector.clickhouse.core.type.Widths;
 import org.apache.flink.connector.clickhouse.core.value.ValueKind;
 
 /** Decimal, to 76 digits. A float or double counts as the decimal that it prints as. */

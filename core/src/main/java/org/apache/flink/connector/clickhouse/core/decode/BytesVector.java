@@ -17,7 +17,6 @@ final class BytesVector extends FixedVector {
         super(type, in, rows);
     }
 
-
     @Override
     public long getLong(int row) {
         return type().kind() == TypeKind.IPV4 ? unsigned(row) : super.getLong(row);

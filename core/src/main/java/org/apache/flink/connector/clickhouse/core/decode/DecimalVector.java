@@ -10,7 +10,6 @@ final class DecimalVector extends FixedVector {
         super(type, in, rows);
     }
 
-
     @Override
     public long getLong(int row) {
         return signed(row);

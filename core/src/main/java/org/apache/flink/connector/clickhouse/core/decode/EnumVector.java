@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
-import org.apache.flink.connector.clickhouse.core.type.TypeKind;
 
 /** Enum8 and Enum16. */
 final class EnumVector extends FixedVector {

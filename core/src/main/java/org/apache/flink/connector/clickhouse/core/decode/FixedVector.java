@@ -1,10 +1,9 @@
 package org.apache.flink.connector.clickhouse.core.decode;
 
-import org.apache.flink.connector.clickhouse.core.type.Widths;
-
 import java.io.IOException;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
+import org.apache.flink.connector.clickhouse.core.type.Widths;
 
 /** Values that all take the same number of bytes. */
 abstract class FixedVector extends ColumnVector {

@@ -2,14 +2,12 @@ package org.apache.flink.connector.clickhouse.core.decode;
 
 import java.io.IOException;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
-import org.apache.flink.connector.clickhouse.core.type.TypeKind;
 
 /** BFloat16, Float32 and Float64. */
 final class FloatVector extends FixedVector {
     FloatVector(ColumnType type, NativeInput in, int rows) throws IOException {
         super(type, in, rows);
     }
-
 
     @Override
     public double getDouble(int row) {

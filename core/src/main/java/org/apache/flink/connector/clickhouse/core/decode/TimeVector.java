@@ -32,7 +32,6 @@ final class TimeVector extends FixedVector {
         }
     }
 
-
     @Override
     public long getLong(int row) {
         return signed ? signed(row) : unsigned(row);

@@ -31,7 +31,6 @@ final class Selected {
                 : new Selected("CAST(" + name + ", " + Sql.literal(wire) + ")", ColumnType.parse(wire));
     }
 
-
     private static String wireType(ColumnType type) {
         ColumnType plain = type.unwrapped();
         if (Texts.isMadeByServer(plain.kind())) {

@@ -86,7 +86,6 @@ public final class Widening {
         }
     }
 
-
     private static int wholeDigits(ColumnType decimal) {
         return decimal.precision() - decimal.scale();
     }

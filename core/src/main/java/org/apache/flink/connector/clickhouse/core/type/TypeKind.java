@@ -1,7 +1,5 @@
 package org.apache.flink.connector.clickhouse.core.type;
 
-import java.util.UUID;
-
 import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.Collectors;

@@ -1,15 +1,13 @@
 package org.apache.flink.connector.clickhouse.core.raw.reader;
 
-import org.apache.flink.connector.clickhouse.core.type.StoredAs;
-import org.apache.flink.connector.clickhouse.core.type.Widths;
-
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.flink.connector.clickhouse.core.raw.dialect.Dialect;
 import org.apache.flink.connector.clickhouse.core.schema.Column;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
+import org.apache.flink.connector.clickhouse.core.type.StoredAs;
 import org.apache.flink.connector.clickhouse.core.type.TypeKind;
+import org.apache.flink.connector.clickhouse.core.type.Widths;
 
 /** Measures RowBinary rows of given columns. */
 final class BinaryRows {
@@ -75,7 +73,6 @@ final class BinaryRows {
                 return () -> at += width;
         }
     }
-
 
     private static Skip all(Stream<Skip> parts) {
         Skip[] each = parts.toArray(Skip[]::new);

@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
 import org.apache.flink.connector.clickhouse.core.raw.dialect.Dialect;
 import org.apache.flink.connector.clickhouse.core.raw.reader.FieldOrder.Slot;
-import org.apache.flink.connector.clickhouse.core.raw.value.ValueWalker;
-import org.apache.flink.connector.clickhouse.core.raw.value.Refusal;
 import org.apache.flink.connector.clickhouse.core.raw.value.ByteSearch;
+import org.apache.flink.connector.clickhouse.core.raw.value.Refusal;
 import org.apache.flink.connector.clickhouse.core.raw.value.Shape;
+import org.apache.flink.connector.clickhouse.core.raw.value.ValueWalker;
 
 /** CSV as the server reads it: a quote opens a value only at the start of a field. */
 final class CsvFields extends Fields {

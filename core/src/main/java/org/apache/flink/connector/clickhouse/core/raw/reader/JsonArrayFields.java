@@ -1,9 +1,9 @@
 package org.apache.flink.connector.clickhouse.core.raw.reader;
 
 import org.apache.flink.connector.clickhouse.core.raw.reader.FieldOrder.Slot;
+import org.apache.flink.connector.clickhouse.core.raw.value.ByteSearch;
 import org.apache.flink.connector.clickhouse.core.raw.value.JsonStrings;
 import org.apache.flink.connector.clickhouse.core.raw.value.ValueWalker;
-import org.apache.flink.connector.clickhouse.core.raw.value.ByteSearch;
 
 /** A row of JSONCompactEachRow and its kin. */
 final class JsonArrayFields extends Fields {

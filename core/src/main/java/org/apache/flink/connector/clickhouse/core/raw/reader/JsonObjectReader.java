@@ -8,13 +8,13 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.flink.connector.clickhouse.core.raw.dialect.Dialect;
 import org.apache.flink.connector.clickhouse.core.raw.value.ByteKeys;
+import org.apache.flink.connector.clickhouse.core.raw.value.ByteSearch;
 import org.apache.flink.connector.clickhouse.core.raw.value.JsonStrings;
-import org.apache.flink.connector.clickhouse.core.raw.value.ValueWalker;
 import org.apache.flink.connector.clickhouse.core.raw.value.Refusal;
 import org.apache.flink.connector.clickhouse.core.raw.value.Rewrite;
-import org.apache.flink.connector.clickhouse.core.raw.value.ByteSearch;
 import org.apache.flink.connector.clickhouse.core.raw.value.Shape;
 import org.apache.flink.connector.clickhouse.core.raw.value.Shapes;
+import org.apache.flink.connector.clickhouse.core.raw.value.ValueWalker;
 import org.apache.flink.connector.clickhouse.core.schema.Column;
 import org.jspecify.annotations.Nullable;
 

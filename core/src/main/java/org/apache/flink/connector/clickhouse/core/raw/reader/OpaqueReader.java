@@ -8,9 +8,9 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.apache.flink.connector.clickhouse.core.error.SchemaException;
 import org.apache.flink.connector.clickhouse.core.raw.dialect.Syntax;
-import org.apache.flink.connector.clickhouse.core.raw.value.ValueWalker;
-import org.apache.flink.connector.clickhouse.core.raw.value.Refusal;
 import org.apache.flink.connector.clickhouse.core.raw.value.ByteSearch;
+import org.apache.flink.connector.clickhouse.core.raw.value.Refusal;
+import org.apache.flink.connector.clickhouse.core.raw.value.ValueWalker;
 import org.apache.flink.connector.clickhouse.core.schema.Column;
 
 /** Finds the rows of formats whose values only the server reads. Where it cannot, a record is an insert of its own. */

@@ -10,8 +10,8 @@ import java.util.Optional;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
 import org.apache.flink.connector.clickhouse.core.error.SchemaException;
 import org.apache.flink.connector.clickhouse.core.raw.reader.HeaderState.Stage;
-import org.apache.flink.connector.clickhouse.core.raw.value.Refusal;
 import org.apache.flink.connector.clickhouse.core.raw.value.ByteSearch;
+import org.apache.flink.connector.clickhouse.core.raw.value.Refusal;
 import org.apache.flink.connector.clickhouse.core.schema.Column;
 import org.jspecify.annotations.Nullable;
 

@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
 import org.apache.flink.connector.clickhouse.core.raw.dialect.Syntax;
 import org.apache.flink.connector.clickhouse.core.raw.reader.FieldOrder.Slot;
-import org.apache.flink.connector.clickhouse.core.raw.value.ValueWalker;
-import org.apache.flink.connector.clickhouse.core.raw.value.Refusal;
 import org.apache.flink.connector.clickhouse.core.raw.value.ByteSearch;
+import org.apache.flink.connector.clickhouse.core.raw.value.Refusal;
 import org.apache.flink.connector.clickhouse.core.raw.value.Shape;
+import org.apache.flink.connector.clickhouse.core.raw.value.ValueWalker;
 
 /** Tab-separated values, with backslash escapes unless the format is a raw one. */
 final class TsvFields extends Fields {

@@ -1,18 +1,16 @@
 package org.apache.flink.connector.clickhouse.core.raw.value;
 
-import org.apache.flink.connector.clickhouse.core.type.StoredAs;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.apache.flink.connector.clickhouse.core.raw.dialect.Dialect;
 import org.apache.flink.connector.clickhouse.core.raw.value.Shape.Form;
 import org.apache.flink.connector.clickhouse.core.schema.Column;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
+import org.apache.flink.connector.clickhouse.core.type.StoredAs;
 import org.apache.flink.connector.clickhouse.core.type.TypeKind;
 import org.jspecify.annotations.Nullable;
 

@@ -165,7 +165,8 @@ public final class ValueWalker {
         } else if (check != null) {
             String rule = check.bare(text, from, to);
             if (rule != null
-                    && !(shape.isNumber && (ByteSearch.is(text, from, to, TRUE) || ByteSearch.is(text, from, to, FALSE)))) {
+                    && !(shape.isNumber
+                            && (ByteSearch.is(text, from, to, TRUE) || ByteSearch.is(text, from, to, FALSE)))) {
                 shape.repairOrRefuse(rule, text, from, to, rewrite);
             }
         }

@@ -1,7 +1,5 @@
 package org.apache.flink.connector.clickhouse.core.read.object;
 
-import org.apache.flink.connector.clickhouse.core.type.StoredAs;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -36,6 +34,7 @@ import org.apache.flink.connector.clickhouse.core.read.ReadPlace;
 import org.apache.flink.connector.clickhouse.core.read.Texts;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
 import org.apache.flink.connector.clickhouse.core.type.Padding;
+import org.apache.flink.connector.clickhouse.core.type.StoredAs;
 import org.apache.flink.connector.clickhouse.core.type.TypeKind;
 import org.apache.flink.connector.clickhouse.core.value.Names;
 import org.jspecify.annotations.Nullable;
