@@ -1,5 +1,6 @@
 package org.apache.flink.connector.clickhouse.internal.rowdata;
 
+import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -8,8 +9,6 @@ import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.connector.clickhouse.core.binding.FieldReader;
 import org.apache.flink.connector.clickhouse.core.binding.RecordField;
 import org.apache.flink.connector.clickhouse.core.binding.RecordShape;
-import org.apache.flink.connector.clickhouse.core.column.ColumnWriter;
-import org.apache.flink.connector.clickhouse.core.column.ValueException;
 import org.apache.flink.connector.clickhouse.core.value.Names;
 import org.apache.flink.connector.clickhouse.core.value.ValueType;
 import org.apache.flink.table.data.RowData;
@@ -21,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Describes {@link RowData} to the encoder. */
 @Internal
 public final class RowDataShapes {
+
     private RowDataShapes() {}
 
     /** The shape of a DataStream's rows. Those whose fields the user did not name go to the columns in order. */
@@ -42,35 +42,21 @@ public final class RowDataShapes {
      * @param nullHint added to the message for a null that its column refuses
      */
     public static RecordShape<RowData> of(String name, RowType type, IntPredicate written, String nullHint) {
-        return RecordShape.named(
-                name,
-                IntStream.range(0, type.getFieldCount())
-                        .filter(written)
-                        .mapToObj(at -> field(type.getFieldNames().get(at), type.getTypeAt(at), at, nullHint))
-                        .collect(Collectors.toList()));
+        int arity = type.getFieldCount();
+        List<RecordField<RowData>> fields = IntStream.range(0, arity)
+                .filter(written)
+                .mapToObj(at -> field(type.getFieldNames().get(at), type.getTypeAt(at), at, arity, nullHint))
+                .collect(Collectors.toList());
+        return RecordShape.named(name, fields).preparedBy(() -> new HeapRows(arity));
     }
 
-    private static RecordField<RowData> field(String name, LogicalType type, int position, String nullHint) {
+    private static RecordField<RowData> field(String name, LogicalType type, int position, int arity, String nullHint) {
         ValueType valueType = SqlTypes.valueType(type);
         return RecordField.of(
-                name, type.isNullable() ? valueType : valueType.notNull(), new Reader(type, position), column -> {
-                    SlotWriter present = SlotWriters.present(type, Slots.ROW);
-                    return row -> {
-                        if (row.isNullAt(position)) {
-                            writeNull(column, nullHint);
-                        } else {
-                            present.write(row, position, column);
-                        }
-                    };
-                });
-    }
-
-    private static void writeNull(ColumnWriter column, String hint) {
-        try {
-            column.writeNull();
-        } catch (ValueException e) {
-            throw new ValueException(e.getMessage() + hint);
-        }
+                name,
+                type.isNullable() ? valueType : valueType.notNull(),
+                new Reader(type, position),
+                column -> FieldStep.of(type, position, arity, nullHint, column));
     }
 
     private static final class Reader implements FieldReader<RowData> {

@@ -1,24 +1,24 @@
 package org.apache.flink.connector.clickhouse.internal.rowdata;
 
 import java.util.concurrent.TimeUnit;
+import org.apache.flink.connector.clickhouse.core.column.ColumnWriter;
+import org.apache.flink.connector.clickhouse.core.type.ColumnType;
 import org.apache.flink.table.data.DecimalData;
 import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.data.binary.BinarySection;
-import org.apache.flink.table.data.binary.BinarySegmentUtils;
 import org.apache.flink.table.data.binary.BinaryStringData;
 import org.apache.flink.table.types.logical.LogicalType;
-import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 
-/** Makes the writer of a Flink SQL type. Each serves one column, and boxes nothing. */
+/** Makes the writer that reads a plain Flink SQL type through the getters. It keeps no state, and boxes nothing. */
 final class SlotWriters {
     private static final int NANOS_PER_MILLI = 1_000_000;
 
     private SlotWriters() {}
 
     /** The writer of values that may be null. */
-    static SlotWriter of(LogicalType type, Slots slots) {
-        SlotWriter present = present(type, slots);
+    static SlotWriter orNull(LogicalType type, Slots slots, ColumnType column) {
+        SlotWriter present = of(type, slots, column);
         return (in, at, to) -> {
             if (slots.isNull(in, at)) {
                 to.writeNull();
@@ -29,8 +29,7 @@ final class SlotWriters {
     }
 
     /** The writer of values that are not null. */
-    static SlotWriter present(LogicalType declared, Slots slots) {
-        LogicalType type = SqlTypes.plain(declared);
+    static SlotWriter of(LogicalType type, Slots slots, ColumnType column) {
         switch (type.getTypeRoot()) {
             case BOOLEAN:
                 return (in, at, to) -> to.writeBoolean(slots.getBoolean(in, at));
@@ -66,11 +65,9 @@ final class SlotWriters {
             case TIMESTAMP_WITH_LOCAL_TIME_ZONE:
                 return timestamp(LogicalTypeChecks.getPrecision(type), false, slots);
             case ARRAY:
-                return CompositeWriters.array(type, slots);
             case MAP:
-                return CompositeWriters.map(type, slots);
             case ROW:
-                return CompositeWriters.row((RowType) type, slots);
+                return CompositeWriters.of(type, slots, column);
             default:
                 if (Variants.isVariant(type)) {
                     return new Variants(slots)::write;
@@ -82,44 +79,30 @@ final class SlotWriters {
     }
 
     private static SlotWriter text(Slots slots) {
-        BinaryLayout layout = new BinaryLayout();
         return (in, at, to) -> {
-            if (BinaryLayout.holds(in)) {
-                layout.writeSlot(in, slots.getLong(in, at), true, to);
+            BinaryStringData text = (BinaryStringData) slots.getString(in, at);
+            BinarySection section = text.getBinarySection();
+            if (section == null) {
+                to.writeString(text.getJavaObject());
                 return;
             }
-            BinaryStringData text = (BinaryStringData) slots.getString(in, at);
-            BinarySection bytes = text.getBinarySection();
-            if (bytes == null) {
-                to.writeString(text.getJavaObject());
-            } else {
-                layout.write(bytes.getSegments(), bytes.getOffset(), bytes.getSizeInBytes(), true, to);
-            }
+            byte[] bytes = BinaryLayout.onHeap(section);
+            to.writeUtf8(
+                    bytes == null ? text.toBytes() : bytes,
+                    bytes == null ? 0 : section.getOffset(),
+                    section.getSizeInBytes());
         };
     }
 
     private static SlotWriter bytes(Slots slots) {
-        BinaryLayout layout = new BinaryLayout();
         return (in, at, to) -> {
-            if (BinaryLayout.holds(in)) {
-                layout.writeSlot(in, slots.getLong(in, at), false, to);
-            } else {
-                byte[] bytes = slots.getBinary(in, at);
-                to.writeBytes(bytes, 0, bytes.length);
-            }
+            byte[] bytes = slots.getBinary(in, at);
+            to.writeBytes(bytes, 0, bytes.length);
         };
     }
 
     private static SlotWriter decimal(int precision, int scale, Slots slots) {
-        boolean compact = DecimalData.isCompact(precision);
         return (in, at, to) -> {
-            if (BinaryLayout.holds(in)) {
-                long slot = slots.getLong(in, at);
-                if (compact || (int) slot <= Long.BYTES) {
-                    to.writeDecimal(compact ? slot : BinaryLayout.unscaled(in, slot), scale);
-                    return;
-                }
-            }
             DecimalData value = slots.getDecimal(in, at, precision, scale);
             if (value.isCompact()) {
                 to.writeDecimal(value.toUnscaledLong(), value.scale());
@@ -130,28 +113,19 @@ final class SlotWriters {
     }
 
     private static SlotWriter timestamp(int precision, boolean local, Slots slots) {
-        boolean compact = TimestampData.isCompact(precision);
         return (in, at, to) -> {
-            long millis;
-            int nanoOfMilli;
-            if (BinaryLayout.holds(in)) {
-                long slot = slots.getLong(in, at);
-                millis = compact
-                        ? slot
-                        : BinarySegmentUtils.getLong(BinaryLayout.segments(in), BinaryLayout.offset(in, slot));
-                nanoOfMilli = compact ? 0 : (int) slot;
-            } else {
-                TimestampData value = slots.getTimestamp(in, at, precision);
-                millis = value.getMillisecond();
-                nanoOfMilli = value.getNanoOfMillisecond();
-            }
-            long second = Math.floorDiv(millis, 1000);
-            int nano = (int) (millis - second * 1000) * NANOS_PER_MILLI + nanoOfMilli;
-            if (local) {
-                to.writeLocalDateTime(second, nano);
-            } else {
-                to.writeInstant(second, nano);
-            }
+            TimestampData value = slots.getTimestamp(in, at, precision);
+            writeTimestamp(value.getMillisecond(), value.getNanoOfMillisecond(), local, to);
         };
+    }
+
+    static void writeTimestamp(long millis, int nanoOfMilli, boolean local, ColumnWriter to) {
+        long second = Math.floorDiv(millis, 1000);
+        int nano = (int) (millis - second * 1000) * NANOS_PER_MILLI + nanoOfMilli;
+        if (local) {
+            to.writeLocalDateTime(second, nano);
+        } else {
+            to.writeInstant(second, nano);
+        }
     }
 }

@@ -5,6 +5,7 @@ import java.util.stream.Collectors;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.connector.clickhouse.core.value.ValueKind;
 import org.apache.flink.connector.clickhouse.core.value.ValueType;
+import org.apache.flink.table.types.logical.ArrayType;
 import org.apache.flink.table.types.logical.DistinctType;
 import org.apache.flink.table.types.logical.IntType;
 import org.apache.flink.table.types.logical.LogicalType;
@@ -32,6 +33,23 @@ public final class SqlTypes {
                     LogicalTypeChecks.getFieldNames(type).toArray(new String[0]));
         }
         return type;
+    }
+
+    /** The {@link #plain} type, with plain types inside it. It names none of the user's classes. */
+    static LogicalType plainThroughout(LogicalType declared) {
+        LogicalType type = plain(declared);
+        LogicalType[] inner =
+                type.getChildren().stream().map(SqlTypes::plainThroughout).toArray(LogicalType[]::new);
+        switch (type.getTypeRoot()) {
+            case ARRAY:
+                return new ArrayType(inner[0]);
+            case MAP:
+                return new MapType(inner[0], inner[1]);
+            case ROW:
+                return RowType.of(inner, ((RowType) type).getFieldNames().toArray(new String[0]));
+            default:
+                return type;
+        }
     }
 
     static ValueType valueType(LogicalType declared) {

@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import org.apache.flink.connector.clickhouse.core.block.BlockColumns;
 import org.apache.flink.connector.clickhouse.core.column.ColumnWriter;
 import org.apache.flink.connector.clickhouse.core.column.FlatNested;
-import org.apache.flink.connector.clickhouse.core.column.RowWriter;
+import org.apache.flink.connector.clickhouse.core.column.Step;
 import org.apache.flink.connector.clickhouse.core.error.SchemaException;
 import org.apache.flink.connector.clickhouse.core.schema.Column;
 
@@ -22,7 +22,7 @@ final class Binding<T> {
     private final BlockColumns columns;
     private final List<String> problems;
     private final Map<String, ColumnWriter> writers = new LinkedHashMap<>();
-    private final List<Supplier<RowWriter<T>>> steps = new ArrayList<>();
+    private final List<Supplier<Step>> steps = new ArrayList<>();
 
     /** @throws SchemaException listing every mismatch */
     Binding(RecordShape<T> shape, Matching<T> matching, BlockColumns columns) {
@@ -86,18 +86,18 @@ final class Binding<T> {
     }
 
     /** The steps that together write a record. */
-    List<RowWriter<T>> steps() {
-        List<RowWriter<T>> all = steps.stream().map(Supplier::get).collect(Collectors.toCollection(ArrayList::new));
+    List<Step> steps() {
+        List<Step> all = steps.stream().map(Supplier::get).collect(Collectors.toCollection(ArrayList::new));
         if (shape.keyedReader != null) {
-            all.add(new KeyedWriter<>(
+            all.add(Step.of(new KeyedWriter<>(
                     shape,
                     shape.keyedReader,
                     matching,
                     columns,
                     Set.copyOf(writers.keySet()),
-                    column -> add(column, true)));
+                    column -> add(column, true))));
         }
-        FlatNested.lengthChecks(matching.table.columns(), writers).forEach(check -> all.add(check::write));
+        FlatNested.lengthChecks(matching.table.columns(), writers).forEach(check -> all.add(Step.of(check)));
         return all;
     }
 }

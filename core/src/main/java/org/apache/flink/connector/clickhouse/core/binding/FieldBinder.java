@@ -2,10 +2,10 @@ package org.apache.flink.connector.clickhouse.core.binding;
 
 import java.io.Serializable;
 import org.apache.flink.connector.clickhouse.core.column.ColumnWriter;
-import org.apache.flink.connector.clickhouse.core.column.RowWriter;
+import org.apache.flink.connector.clickhouse.core.column.Step;
 
-/** Makes the code that moves one field of each record into its column, for fields that need no object on the way. */
+/** Makes the step that moves one field of each record into its column. */
 @FunctionalInterface
-public interface FieldBinder<T> extends Serializable {
-    RowWriter<T> bindTo(ColumnWriter column);
+public interface FieldBinder extends Serializable {
+    Step bindTo(ColumnWriter column);
 }

@@ -8,16 +8,16 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.flink.connector.clickhouse.core.batch.BatchEncoder;
 import org.apache.flink.connector.clickhouse.core.batch.EncoderFactory;
 import org.apache.flink.connector.clickhouse.core.batch.EncoderSettings;
 import org.apache.flink.connector.clickhouse.core.block.BlockColumns;
 import org.apache.flink.connector.clickhouse.core.block.BlockEncoder;
-import org.apache.flink.connector.clickhouse.core.column.FieldHandles;
+import org.apache.flink.connector.clickhouse.core.column.Chains;
 import org.apache.flink.connector.clickhouse.core.column.RowWriter;
 import org.apache.flink.connector.clickhouse.core.error.SchemaException;
 import org.apache.flink.connector.clickhouse.core.schema.TableSchema;
@@ -39,9 +39,6 @@ import org.jspecify.annotations.Nullable;
 public final class RecordShape<T> implements EncoderFactory<T> {
     private static final long serialVersionUID = 1L;
 
-    /** Compiling code for each of a hundred tables would cost far more than it saves. */
-    private static final int COMPILED_ENCODERS = 8;
-
     final String name;
     final List<RecordField<T>> fields;
     final boolean positional;
@@ -55,8 +52,8 @@ public final class RecordShape<T> implements EncoderFactory<T> {
     /** By column: values for columns that the record gives none. */
     final Map<String, LongReader<T>> computed = new LinkedHashMap<>();
 
-    private final AtomicInteger encodersMade = new AtomicInteger();
     private ValueAdapter adapter = ValueAdapter.NONE;
+    private @Nullable Preparation<T> preparation;
 
     /** Copies share them. */
     private Pins pinned = new Pins();
@@ -130,6 +127,10 @@ public final class RecordShape<T> implements EncoderFactory<T> {
         return with(shape -> shape.adapter = valueAdapter);
     }
 
+    public RecordShape<T> preparedBy(Preparation<T> first) {
+        return with(shape -> shape.preparation = first);
+    }
+
     private RecordShape<T> with(Consumer<RecordShape<T>> change) {
         RecordShape<T> copy = copy(fields, positional);
         copy.pinned = pinned;
@@ -144,6 +145,7 @@ public final class RecordShape<T> implements EncoderFactory<T> {
         copy.lambdas.putAll(lambdas);
         copy.computed.putAll(computed);
         copy.adapter = adapter;
+        copy.preparation = preparation;
         copy.pinned = pinned;
         return copy;
     }
@@ -182,14 +184,19 @@ public final class RecordShape<T> implements EncoderFactory<T> {
         columns.alsoZeroForNull(hook::zeroForNull);
         Matching<T> matching = match(table);
         Binding<T> binding = new Binding<>(this, matching, columns);
-        RowWriter<T> fieldWriter = encodersMade.getAndIncrement() < COMPILED_ENCODERS
-                ? FieldHandles.chain(binding.steps())
-                : FieldHandles.loop(binding.steps());
-        RowWriter<T> writer = hook.around(fieldWriter, binding.writers());
+        RowWriter<T> writer = hook.around(prepared(Chains.of(binding.steps())), binding.writers());
         if (positional) {
             pinned.keep(table.name(), pinKey(fields.size()), matching.byPosition);
         }
         return new BlockEncoder<>(columns, writer, this::view);
+    }
+
+    private RowWriter<T> prepared(RowWriter<T> fieldWriter) {
+        if (preparation == null) {
+            return fieldWriter;
+        }
+        UnaryOperator<T> prepare = preparation.get();
+        return record -> fieldWriter.write(prepare.apply(record));
     }
 
     /** A job that is started again with other fields, renames, skips or lambdas finds its columns anew. */

@@ -3,17 +3,21 @@ package org.apache.flink.connector.clickhouse.core.bytes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.OutputStream;
+import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import java.lang.invoke.MethodType;
 import java.util.Arrays;
 
 /** A growable, reusable byte array with ClickHouse's little-endian encodings. One thread uses it at a time. */
 public final class ByteBuf {
-    private static final VarHandle SHORT = MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final int MAX_CAPACITY = Integer.MAX_VALUE - 16;
+
+    /**
+     * Not final, so that the compiler cannot see through it. With the growing inlined, each {@code put} would be too
+     * large to be inlined itself.
+     */
+    @SuppressWarnings("FieldCanBeFinal")
+    private static MethodHandle grower = findGrow();
 
     private byte[] array;
     private int size;
@@ -45,12 +49,31 @@ public final class ByteBuf {
     /** Makes room for {@code bytes} more and returns the backing array. */
     public byte[] reserve(int bytes) {
         if (array.length - size < bytes) {
-            grow(bytes);
+            growOutOfLine(bytes);
         }
         return array;
     }
 
-    private void grow(int bytes) {
+    private static MethodHandle findGrow() {
+        try {
+            return MethodHandles.lookup()
+                    .findVirtual(ByteBuf.class, "grow", MethodType.methodType(void.class, int.class));
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("grow", e);
+        }
+    }
+
+    private void growOutOfLine(int bytes) {
+        try {
+            grower.invokeExact(this, bytes);
+        } catch (RuntimeException | Error e) {
+            throw e;
+        } catch (Throwable e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    void grow(int bytes) {
         // A little slack lets a reused buffer take the next, slightly larger batch.
         long needed = Math.addExact(size, bytes);
         long capacity = Math.max(needed + needed / 16 + 64, array.length + array.length / 2L);
@@ -63,18 +86,22 @@ public final class ByteBuf {
     }
 
     public void putShort(int value) {
-        SHORT.set(reserve(2), size, (short) value);
-        size += 2;
+        putLow(value, Short.BYTES);
     }
 
     public void putInt(int value) {
-        INT.set(reserve(4), size, value);
-        size += 4;
+        putLow(value, Integer.BYTES);
     }
 
     public void putLong(long value) {
-        LONG.set(reserve(8), size, value);
-        size += 8;
+        putLow(value, Long.BYTES);
+    }
+
+    /** Appends the lowest one to eight bytes. All eight are stored, which is cheaper than choosing a store. */
+    public void putLow(long value, int bytes) {
+        int at = size;
+        LittleEndian.setLong(reserve(Long.BYTES), at, value);
+        size = at + bytes;
     }
 
     public void putVarInt(long value) {

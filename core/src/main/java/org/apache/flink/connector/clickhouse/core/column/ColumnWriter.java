@@ -31,10 +31,12 @@ public abstract class ColumnWriter {
 
     final ColumnType type;
     final ColumnContext context;
+    private final Meter meter;
 
     ColumnWriter(ColumnType type, ColumnContext context) {
         this.type = type;
         this.context = context;
+        this.meter = context.meter;
     }
 
     /** The type to name in the block's header. */
@@ -222,8 +224,8 @@ public abstract class ColumnWriter {
     }
 
     final void charge(long bytes) {
-        if (!context.meter.add(bytes)) {
-            throw refuseAs("a value", context.meter.rule());
+        if (!meter.add(bytes)) {
+            throw refuseAs("a value", meter.rule());
         }
     }
 

@@ -7,7 +7,6 @@ import org.apache.flink.connector.clickhouse.core.value.ValueKind;
 
 /** FixedString: shorter values are padded with zero bytes, as the server pads them. */
 final class FixedStringWriter extends FixedWidthWriter {
-    private final Utf8 utf8 = new Utf8(data);
 
     FixedStringWriter(ColumnType type, ColumnContext context) {
         super(type, context, type.precision());
@@ -21,7 +20,7 @@ final class FixedStringWriter extends FixedWidthWriter {
     @Override
     public void writeString(String value) {
         int end = data.size() + width;
-        if (value.length() <= width && !utf8.append(value, 0)) {
+        if (value.length() <= width && !Utf8.append(value, data)) {
             throw refuse(value, Utf8.LONE_SURROGATE);
         }
         if (value.length() > width || data.size() > end) {

@@ -19,13 +19,18 @@ abstract class FixedWidthWriter extends ColumnWriter {
 
     /** Adds a signed number that is known to fit. */
     final void put(long value) {
-        int end = data.size() + width;
-        // Eight bytes are stored whatever the width, which is cheaper than choosing a store.
+        if (width <= Long.BYTES) {
+            data.putLow(value, width);
+        } else {
+            putWide(value);
+        }
+    }
+
+    private void putWide(long value) {
         data.putLong(value);
-        while (data.size() < end) {
+        for (int filled = Long.BYTES; filled < width; filled += Long.BYTES) {
             data.putLong(value >> 63);
         }
-        data.setSize(end);
     }
 
     /** Adds a number that is known to fit. */

@@ -12,6 +12,7 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.util.ArrayList;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
@@ -20,7 +21,7 @@ import org.apache.flink.connector.clickhouse.core.value.Struct;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands Java objects to the writers' primitive entry points. {@link FieldHandles} calls the {@code put} of a field's
+ * Hands Java objects to the writers' primitive entry points. {@link FieldSteps} calls the {@code put} of a field's
  * declared class directly, which spares it the dispatch.
  */
 final class JavaValues {
@@ -39,6 +40,14 @@ final class JavaValues {
             to.writeDouble((Double) value);
         } else if (value instanceof Instant) {
             put(to, (Instant) value);
+        } else if (value instanceof LocalDateTime) {
+            put(to, (LocalDateTime) value);
+        } else if (value instanceof Boolean) {
+            to.writeBoolean((Boolean) value);
+        } else if (value instanceof BigDecimal) {
+            to.writeBigDecimal((BigDecimal) value);
+        } else if (value instanceof ArrayList) {
+            to.writeSequence(value);
         } else if (value instanceof UUID) {
             to.writeUuid((UUID) value);
         } else {
@@ -48,9 +57,6 @@ final class JavaValues {
 
     private static void writeByForm(ColumnWriter to, Object value) {
         switch (JavaForm.of(value.getClass())) {
-            case BOOLEAN:
-                to.writeBoolean((Boolean) value);
-                break;
             case LONG:
                 to.writeLong(((Number) value).longValue());
                 break;
@@ -60,9 +66,7 @@ final class JavaValues {
             case FLOAT:
                 to.writeFloat((Float) value);
                 break;
-            case BIG_DECIMAL:
-                to.writeBigDecimal((BigDecimal) value);
-                break;
+
             case TEXT:
                 to.writeString(value.toString());
                 break;
@@ -84,9 +88,7 @@ final class JavaValues {
             case OFFSET_DATE_TIME:
                 put(to, (OffsetDateTime) value);
                 break;
-            case LOCAL_DATE_TIME:
-                put(to, (LocalDateTime) value);
-                break;
+
             case LOCAL_DATE:
                 put(to, (LocalDate) value);
                 break;

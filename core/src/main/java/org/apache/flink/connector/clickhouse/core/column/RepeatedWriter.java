@@ -1,16 +1,15 @@
 package org.apache.flink.connector.clickhouse.core.column;
 
 import com.google.common.base.Preconditions;
-import java.util.Arrays;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
+import org.apache.flink.connector.clickhouse.core.bytes.LittleEndian;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
 
 /** What arrays and maps share: where each value ends, then the elements of all. Null is an empty one. */
 abstract class RepeatedWriter extends ColumnWriter {
     final ColumnWriter elements;
     private final int elementBytes;
-    private int[] ends = new int[0];
-    private int size;
+    private final ByteBuf ends = new ByteBuf();
     private int total;
 
     RepeatedWriter(ColumnType type, ColumnWriter elements) {
@@ -21,11 +20,8 @@ abstract class RepeatedWriter extends ColumnWriter {
 
     final void begin(int count) {
         charge((long) count * elementBytes);
-        if (size == ends.length) {
-            ends = Arrays.copyOf(ends, size + size / 2 + 16);
-        }
         total += count;
-        ends[size++] = total;
+        ends.putLong(total);
     }
 
     /** A collection that another thread changes must not shift the values after it. */
@@ -47,22 +43,22 @@ abstract class RepeatedWriter extends ColumnWriter {
 
     @Override
     public final int size() {
-        return size;
+        return ends.size() / Long.BYTES;
     }
 
     @Override
     public final void truncate(int newSize) {
-        size = newSize;
         total = startOf(newSize);
+        ends.setSize(newSize * Long.BYTES);
         elements.truncate(total);
     }
 
     final int lastLength() {
-        return total - startOf(size - 1);
+        return total - startOf(size() - 1);
     }
 
     private int startOf(int index) {
-        return index == 0 ? 0 : ends[index - 1];
+        return index == 0 ? 0 : (int) LittleEndian.getLong(ends.array(), (index - 1) * Long.BYTES);
     }
 
     @Override
@@ -83,16 +79,14 @@ abstract class RepeatedWriter extends ColumnWriter {
     @Override
     final void writeData(ByteBuf out) {
         Preconditions.checkState(elements.size() == total, "The elements of %s do not add up.", context.place);
-        for (int i = 0; i < size; i++) {
-            out.putLong(ends[i]);
-        }
+        out.put(ends);
         elements.writeData(out);
     }
 
     @Override
     public final void writeRowBinary(int index, ByteBuf out) {
-        out.putVarInt(ends[index] - (long) startOf(index));
-        for (int i = startOf(index); i < ends[index]; i++) {
+        out.putVarInt(startOf(index + 1) - (long) startOf(index));
+        for (int i = startOf(index); i < startOf(index + 1); i++) {
             elements.writeRowBinary(i, out);
         }
     }

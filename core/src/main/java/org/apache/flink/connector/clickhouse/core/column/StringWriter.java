@@ -9,13 +9,20 @@ import org.apache.flink.connector.clickhouse.core.value.ValueKind;
 
 /** String: text as UTF-8, or any bytes. */
 final class StringWriter extends ColumnWriter {
+    private static final int LONGEST_WITH_ONE_LENGTH_BYTE = 0x7F;
+    private static final int VALUES_BETWEEN_MARKS = 1024;
+
     private final ByteBuf data = new ByteBuf();
-    private final Utf8 utf8 = new Utf8(data);
+
     private int size;
 
     // Where one value starts. Rollbacks walk on from here, so that no offset is kept for each value.
     private int cursorIndex;
     private int cursor;
+
+    // Where a later one starts. The cursor follows it, so that no rollback has far to walk.
+    private int markIndex;
+    private int mark;
 
     StringWriter(ColumnType type, ColumnContext context) {
         super(type, context);
@@ -34,19 +41,31 @@ final class StringWriter extends ColumnWriter {
     public void writeString(String value) {
         int length = value.length();
         int start = data.size();
-        putLength(length);
-        int ascii = length >= Utf8.LONG_TEXT ? 0 : Utf8.copyAscii(value, data.reserve(length), data.size());
-        data.setSize(data.size() + ascii);
-        if (ascii < length) {
-            finish(value, ascii, start);
+        if (length <= LONGEST_WITH_ONE_LENGTH_BYTE && Utf8.copyAscii(value, data.reserve(1 + length), start + 1)) {
+            charge(length);
+            data.array()[start] = (byte) length;
+            data.setSize(start + 1 + length);
+        } else {
+            writeLongOrWide(value);
         }
-        size++;
+        count();
     }
 
-    private void finish(String value, int from, int start) {
-        if (!utf8.append(value, from)) {
+    private void writeLongOrWide(String value) {
+        int length = value.length();
+        int start = data.size();
+        putLength(length);
+        if (length > LONGEST_WITH_ONE_LENGTH_BYTE && Utf8.copyAscii(value, data.reserve(length), data.size())) {
+            data.setSize(data.size() + length);
+        } else if (!Utf8.append(value, data)) {
             throw refuse(value, Utf8.LONE_SURROGATE);
+        } else {
+            correctLength(value, start);
         }
+    }
+
+    /** The prefix at {@code start} counts characters, and must count bytes. */
+    private void correctLength(String value, int start) {
         int oldBody = start + lengthBytes(value.length());
         int length = data.size() - oldBody;
         int body = start + lengthBytes(length);
@@ -61,7 +80,7 @@ final class StringWriter extends ColumnWriter {
     }
 
     private void putLength(int length) {
-        if (length < 0x80) {
+        if (length <= LONGEST_WITH_ONE_LENGTH_BYTE) {
             charge(length);
             data.putByte(length);
         } else {
@@ -83,7 +102,16 @@ final class StringWriter extends ColumnWriter {
     public void writeBytes(byte[] bytes, int offset, int length) {
         putLength(length);
         data.put(bytes, offset, length);
-        size++;
+        count();
+    }
+
+    private void count() {
+        if (++size % VALUES_BETWEEN_MARKS == 0) {
+            cursorIndex = markIndex;
+            cursor = mark;
+            markIndex = size;
+            mark = data.size();
+        }
     }
 
     @Override
@@ -99,7 +127,7 @@ final class StringWriter extends ColumnWriter {
     @Override
     void writeZero() {
         data.putByte(0);
-        size++;
+        count();
     }
 
     private int startOf(int index) {
@@ -130,6 +158,8 @@ final class StringWriter extends ColumnWriter {
     public void truncate(int newSize) {
         data.setSize(startOf(newSize));
         size = newSize;
+        markIndex = cursorIndex;
+        mark = cursor;
     }
 
     @Override

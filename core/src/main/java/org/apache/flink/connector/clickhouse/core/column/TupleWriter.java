@@ -191,17 +191,14 @@ public final class TupleWriter extends ColumnWriter {
         List<Property> properties = propertiesOf(sample.getClass());
         int[] to = positions(
                 sample, properties.stream().map(Property::target).collect(Collectors.toList()), properties.size());
-        List<RowWriter<Object>> steps = new ArrayList<>();
+        List<Step> steps = new ArrayList<>();
         for (int i = 0; i < to.length; i++) {
-            Property property = properties.get(i);
-            steps.add(FieldHandles.step(
-                    FieldHandles.transfer("field " + property.name(), property.getter(), property.type()),
-                    fields[to[i]]));
+            steps.add(FieldSteps.of(sample.getClass(), properties.get(i), fields[to[i]]));
         }
         for (int position : unfilled) {
-            steps.add(bean -> fields[position].writeNull());
+            steps.add(Step.of(bean -> fields[position].writeNull()));
         }
-        return FieldHandles.chain(steps);
+        return Chains.of(steps);
     }
 
     @Override

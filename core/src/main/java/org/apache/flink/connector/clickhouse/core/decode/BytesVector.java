@@ -6,6 +6,7 @@ import java.net.Inet6Address;
 import java.net.UnknownHostException;
 import java.util.Arrays;
 import java.util.UUID;
+import org.apache.flink.connector.clickhouse.core.bytes.LittleEndian;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
 import org.apache.flink.connector.clickhouse.core.type.TypeKind;
 

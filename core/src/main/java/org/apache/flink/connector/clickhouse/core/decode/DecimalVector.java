@@ -2,6 +2,7 @@ package org.apache.flink.connector.clickhouse.core.decode;
 
 import java.io.IOException;
 import java.math.BigDecimal;
+import org.apache.flink.connector.clickhouse.core.bytes.LittleEndian;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
 
 /** Decimals of up to 76 digits. */

@@ -2,6 +2,7 @@ package org.apache.flink.connector.clickhouse.core.decode;
 
 import java.io.IOException;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
+import org.apache.flink.connector.clickhouse.core.bytes.LittleEndian;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
 import org.apache.flink.connector.clickhouse.core.type.Widths;
 

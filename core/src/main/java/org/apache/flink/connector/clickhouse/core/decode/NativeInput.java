@@ -6,6 +6,7 @@ import static org.apache.flink.connector.clickhouse.core.decode.DecodeException.
 import java.io.IOException;
 import java.io.InputStream;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
+import org.apache.flink.connector.clickhouse.core.bytes.LittleEndian;
 import org.jspecify.annotations.Nullable;
 
 /**

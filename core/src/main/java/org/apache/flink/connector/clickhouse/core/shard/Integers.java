@@ -1,18 +1,15 @@
 package org.apache.flink.connector.clickhouse.core.shard;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import org.apache.flink.connector.clickhouse.core.bytes.LittleEndian;
 
 /** Reads the little-endian integers of one to eight bytes that columns store. */
 final class Integers {
-    private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private Integers() {}
 
     static long unsigned(byte[] in, int at, int length) {
         if (length == Long.BYTES) {
-            return (long) LONG.get(in, at);
+            return LittleEndian.getLong(in, at);
         }
         long value = 0;
         for (int i = length - 1; i >= 0; i--) {

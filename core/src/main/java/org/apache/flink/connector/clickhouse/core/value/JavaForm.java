@@ -71,12 +71,7 @@ public enum JavaForm {
     BEAN(ValueKind.STRUCT),
     OTHER(ValueKind.OTHER);
 
-    private static final ClassValue<JavaForm> FORMS = new ClassValue<>() {
-        @Override
-        protected JavaForm computeValue(Class<?> type) {
-            return classify(type);
-        }
-    };
+    private static final PerClass<JavaForm> FORMS = new PerClass<>(JavaForm::classify);
 
     private final ValueKind kind;
 

@@ -28,12 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** A readable field or getter of a POJO, record or Scala case class. */
 public final class Property {
     private static final Pattern GETTER = Pattern.compile("(?:get|is)(\\p{Lu}.*)");
-    private static final ClassValue<List<Property>> PROPERTIES = new ClassValue<>() {
-        @Override
-        protected List<Property> computeValue(Class<?> type) {
-            return find(type);
-        }
-    };
+    private static final PerClass<List<Property>> PROPERTIES = new PerClass<>(Property::find);
 
     private final String name;
     private final String target;

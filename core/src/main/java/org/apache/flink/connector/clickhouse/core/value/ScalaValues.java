@@ -15,12 +15,8 @@ final class ScalaValues {
             "scala.collection.Map",
             "scala.collection.Iterable");
 
-    private static final ClassValue<Optional<Conversion>> CONVERSIONS = new ClassValue<>() {
-        @Override
-        protected Optional<Conversion> computeValue(Class<?> type) {
-            return TYPES.stream().filter(name -> isA(type, name)).findFirst().map(name -> conversion(type, name));
-        }
-    };
+    private static final PerClass<Optional<Conversion>> CONVERSIONS = new PerClass<>(
+            type -> TYPES.stream().filter(name -> isA(type, name)).findFirst().map(name -> conversion(type, name)));
 
     private ScalaValues() {}
 

@@ -1,13 +1,11 @@
 package org.apache.flink.connector.clickhouse.core.raw.value;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.Arrays;
+import org.apache.flink.connector.clickhouse.core.bytes.LittleEndian;
 
 /** Searches in UTF-8 text. */
 public final class ByteSearch {
-    private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
     private static final long ONES = 0x0101010101010101L;
     private static final long HIGH_BITS = 0x8080808080808080L;
 
@@ -17,7 +15,7 @@ public final class ByteSearch {
     public static int find(byte[] text, int from, int end, int one, int other) {
         int at = from;
         for (; at <= end - Long.BYTES; at += Long.BYTES) {
-            long word = (long) LONG.get(text, at);
+            long word = LittleEndian.getLong(text, at);
             long x = word ^ (ONES * one);
             long y = word ^ (ONES * other);
             long hits = (((x - ONES) & ~x) | ((y - ONES) & ~y)) & HIGH_BITS;

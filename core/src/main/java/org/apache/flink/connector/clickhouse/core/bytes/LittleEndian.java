@@ -1,4 +1,4 @@
-package org.apache.flink.connector.clickhouse.core.decode;
+package org.apache.flink.connector.clickhouse.core.bytes;
 
 import com.google.common.primitives.Bytes;
 import java.lang.invoke.MethodHandles;
@@ -7,34 +7,50 @@ import java.math.BigInteger;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
-/** Reads ClickHouse's integers. */
-final class LittleEndian {
+/** Reads and writes integers in ClickHouse's byte order. */
+public final class LittleEndian {
     private static final VarHandle SHORT = MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private LittleEndian() {}
 
-    static long signed(byte[] bytes, int at, int width) {
+    public static int getInt(byte[] bytes, int at) {
+        return (int) INT.get(bytes, at);
+    }
+
+    public static long getLong(byte[] bytes, int at) {
+        return (long) LONG.get(bytes, at);
+    }
+
+    public static void setInt(byte[] bytes, int at, int value) {
+        INT.set(bytes, at, value);
+    }
+
+    public static void setLong(byte[] bytes, int at, long value) {
+        LONG.set(bytes, at, value);
+    }
+
+    public static long signed(byte[] bytes, int at, int width) {
         switch (width) {
             case Byte.BYTES:
                 return bytes[at];
             case Short.BYTES:
                 return (short) SHORT.get(bytes, at);
             case Integer.BYTES:
-                return (int) INT.get(bytes, at);
+                return getInt(bytes, at);
             case Long.BYTES:
-                return (long) LONG.get(bytes, at);
+                return getLong(bytes, at);
             default:
                 throw new UnsupportedOperationException("A value of " + width + " bytes is not a long.");
         }
     }
 
-    static long unsigned(byte[] bytes, int at, int width) {
+    public static long unsigned(byte[] bytes, int at, int width) {
         return signed(bytes, at, width) & (-1L >>> (Long.SIZE - width * Byte.SIZE));
     }
 
-    static BigInteger big(byte[] bytes, int at, int width, boolean signed) {
+    public static BigInteger big(byte[] bytes, int at, int width, boolean signed) {
         byte[] bigEndian = Arrays.copyOfRange(bytes, at, at + width);
         Bytes.reverse(bigEndian);
         return signed ? new BigInteger(bigEndian) : new BigInteger(1, bigEndian);
