@@ -25,7 +25,7 @@ class RestrictedUserTest {
     private static final String DOCUMENTED = INSERT + "<query>GRANT SELECT ON system.parts</query>"
             + "<query>GRANT SELECT ON system.events</query><query>GRANT SELECT ON system.merge_tree_settings</query>";
 
-    private static final String READ_BY_VIEWS = "<query>GRANT SELECT ON test_*.*</query>";
+    private static final String READ_BY_VIEWS = "<query>GRANT SELECT ON temp_*.*</query>";
 
     @AutoClose
     static final EmbeddedClickHouse server = EmbeddedClickHouse.builder()
