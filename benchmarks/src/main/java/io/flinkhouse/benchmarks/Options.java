@@ -28,7 +28,7 @@ final class Options {
             names = "--seconds",
             paramLabel = "S",
             description =
-                    "How long a run should take (${DEFAULT-VALUE}). The warm-up sets each contender's rows by it.")
+                    "How long a run should take, or half that of one into null (${DEFAULT-VALUE}). The warm-up sets each contender's rows by it.")
     double seconds = 1.5;
 
     @Option(names = "--rows", paramLabel = "N", description = "Give every contender this many rows instead.")

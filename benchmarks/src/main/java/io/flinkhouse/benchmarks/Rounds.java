@@ -87,12 +87,17 @@ final class Rounds {
      */
     long warmUp(Comparison comparison, TableKind table, Contender contender, @Nullable Long earlierRows)
             throws IOException {
-        long fixed = comparison.focus() == Focus.THROUGHPUT && options.rows > 0 ? options.rows : comparison.rows();
+        // Equal rows matter only where they are merged. A Null table would take them too quickly to be timed well.
+        long fixed = comparison.focus() == Focus.THROUGHPUT && options.rows > 0
+                ? options.rows
+                : table == TableKind.NULL ? 0 : comparison.rows();
         long rows = earlierRows != null ? earlierRows : FIRST_ROWS;
         int runs = earlierRows != null || comparison.focus() == Focus.DELAY
                 ? Math.min(1, options.warmUps)
                 : options.warmUps;
-        double seconds = contender.kind() == Kind.DISCARD ? DISCARD_SECONDS : options.seconds;
+        double seconds = contender.kind() == Kind.DISCARD
+                ? DISCARD_SECONDS
+                : options.seconds * (table == TableKind.NULL ? 2 : 1);
         for (int i = 0; i < runs; i++) {
             long size = comparison.focus() == Focus.DELAY ? 2 : fixed > 0 ? Math.min(fixed, rows) : rows;
             rows = Math.round(run(comparison, table, contender, size, "warm-up").rowsPerSecond() * seconds / 1000 + 1)

@@ -78,17 +78,15 @@ public enum DataSet {
         return fields;
     }
 
-    /** The same in every JVM. */
-    public List<List<@Nullable Object>> pool() {
+    /** The same in every JVM. Each row is made as it is asked for. */
+    public Stream<List<@Nullable Object>> pool() {
         List<Field> fields = fields();
         SplittableRandom random = new SplittableRandom(42);
-        List<List<@Nullable Object>> rows = new ArrayList<>();
-        for (int slot = 0; slot < POOL_ROWS; slot++) {
+        return IntStream.range(0, POOL_ROWS).mapToObj(slot -> {
             List<@Nullable Object> row = new ArrayList<>(fields.size());
             fields.forEach(field -> row.add(field.values().apply(random)));
-            rows.add(row);
-        }
-        return rows;
+            return row;
+        });
     }
 
     private static List<Field> events(String suffix, int stretch) {

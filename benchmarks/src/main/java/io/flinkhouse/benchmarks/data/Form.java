@@ -1,5 +1,6 @@
 package io.flinkhouse.benchmarks.data;
 
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -8,6 +9,7 @@ import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.table.data.RowData;
@@ -40,14 +42,13 @@ public enum Form {
 
     public static final int BAD_EVERY = 1000;
     public static final int DELETE_EVERY = 16;
+    private static final int ROWS_BETWEEN_COLLECTIONS = 4000;
+    private static final int VALUES_BETWEEN_COLLECTIONS = 100_000;
 
     /** Returns the record for each id. */
     public LongFunction<Object> records(DataSet data, Program program) {
         List<Field> fields = data.fields();
-        List<List<@Nullable Object>> pool = data.pool();
-        if (this == FLAWED_POJO) {
-            spoil(fields, pool);
-        }
+        Stream<List<@Nullable Object>> pool = this == FLAWED_POJO ? spoiled(fields, data.pool()) : data.pool();
         return switch (this) {
             case POJO, FLAWED_POJO ->
                 pooled(pool, program::newPojo, (pojo, id) -> {
@@ -126,22 +127,36 @@ public enum Form {
         Object apply(T pooled, long id);
     }
 
+    /**
+     * A sink gets records that were made a moment ago, each in one place. The collection of young objects would scatter
+     * the pool and make every contender wait for memory. A full one keeps the order, so it is called in good time.
+     */
     private static <T> LongFunction<Object> pooled(
-            List<List<@Nullable Object>> pool, Function<List<@Nullable Object>, T> convert, WithId<T> withId) {
-        List<T> converted = pool.stream().map(convert).collect(Collectors.toCollection(ArrayList::new));
+            Stream<List<@Nullable Object>> pool, Function<List<@Nullable Object>, T> convert, WithId<T> withId) {
+        List<T> converted = new ArrayList<>(DataSet.POOL_ROWS);
+        pool.forEach(row -> {
+            if (converted.size() % Math.min(ROWS_BETWEEN_COLLECTIONS, VALUES_BETWEEN_COLLECTIONS / row.size()) == 0) {
+                System.gc();
+            }
+            converted.add(convert.apply(row));
+        });
+        System.gc();
         return id -> withId.apply(converted.get((int) (id % DataSet.POOL_ROWS)), id);
     }
 
-    private static void spoil(List<Field> fields, List<List<@Nullable Object>> pool) {
+    private static Stream<List<@Nullable Object>> spoiled(List<Field> fields, Stream<List<@Nullable Object>> pool) {
         int column = IntStream.range(0, fields.size())
                 .filter(i -> fields.get(i).type() == FieldType.UINT16
                         || fields.get(i).type() == FieldType.UINT8)
                 .findFirst()
                 .orElseThrow(
                         () -> new IllegalArgumentException("Bad rows need a UInt8 or UInt16 column, as in events."));
-        for (int slot = BAD_EVERY - 1; slot < pool.size(); slot += BAD_EVERY) {
-            pool.get(slot).set(column, 70_000);
-        }
+        return Streams.mapWithIndex(pool, (row, slot) -> {
+            if (slot % BAD_EVERY == BAD_EVERY - 1) {
+                row.set(column, 70_000);
+            }
+            return row;
+        });
     }
 
     private static Row row(List<@Nullable Object> values) {

@@ -29,7 +29,7 @@ final class Reference {
                         // Flink's maps keep no order.
                         : field.type() == FieldType.STRING_MAP ? "mapSort(" + field.name() + ")" : field.name())
                 .collect(Collectors.joining(", ", "cityHash64(", ")"));
-        List<List<@Nullable Object>> rows = data.pool();
+        List<List<@Nullable Object>> rows = data.pool().toList();
         String json = IntStream.range(0, rows.size())
                 .mapToObj(slot -> Lines.JSON_START + slot + Lines.jsonAfterId(fields, rows.get(slot)))
                 .collect(Collectors.joining("\n"));

@@ -20,7 +20,7 @@ class TargetTest {
 
     @Test
     void onlyTheExactRowsPass() {
-        List<List<Object>> pool = DataSet.METRICS.pool();
+        List<List<Object>> pool = DataSet.METRICS.pool().toList();
         List<String> lines = IntStream.range(0, ROWS)
                 .mapToObj(id -> id + Lines.csvAfterId(pool.get(id)))
                 .toList();
