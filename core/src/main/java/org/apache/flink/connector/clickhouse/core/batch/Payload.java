@@ -33,6 +33,11 @@ public interface Payload {
     /** The settings that the body must be read with. They win over the user's. */
     Map<String, String> settings();
 
+    /** Settings that only spare the server work. The user's win over them, and a staged file does not keep them. */
+    default Map<String, String> hints() {
+        return Map.of();
+    }
+
     /**
      * Returns this payload if it suits the table as it is now; else the same rows, in the same order, in one that does.
      *

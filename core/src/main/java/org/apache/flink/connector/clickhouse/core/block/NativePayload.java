@@ -47,12 +47,22 @@ public final class NativePayload implements Payload {
     private final List<Column> header;
     private final int rows;
     private final ByteBuf block;
+    private final Map<String, String> hints;
 
     /** @param header the names and types as the block has them, which are not always the table's own types */
     public NativePayload(List<Column> header, int rows, ByteBuf block) {
+        this(header, rows, block, Map.of());
+    }
+
+    private NativePayload(List<Column> header, int rows, ByteBuf block, Map<String, String> hints) {
         this.header = List.copyOf(header);
         this.rows = rows;
         this.block = block;
+        this.hints = hints;
+    }
+
+    public NativePayload withHints(Map<String, String> settings) {
+        return new NativePayload(header, rows, block, settings);
     }
 
     /** A column of a header. One of the kind DEFAULT was made Nullable so that its NULLs could ask for that. */
@@ -144,6 +154,11 @@ public final class NativePayload implements Payload {
                 .map(Column::typeName)
                 .anyMatch(type -> type.contains("JSON") || type.contains("Dynamic"));
         return mayHoldJson ? STRICT_WITH_JSON : STRICT;
+    }
+
+    @Override
+    public Map<String, String> hints() {
+        return hints;
     }
 
     @Override

@@ -3,14 +3,19 @@ package org.apache.flink.connector.clickhouse.core.changelog;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.flink.connector.clickhouse.core.batch.BatchEncoder;
 import org.apache.flink.connector.clickhouse.core.batch.EncoderSettings;
 import org.apache.flink.connector.clickhouse.core.batch.ForwardingEncoder;
+import org.apache.flink.connector.clickhouse.core.batch.Payload;
 import org.apache.flink.connector.clickhouse.core.binding.LongReader;
 import org.apache.flink.connector.clickhouse.core.binding.RowHook;
+import org.apache.flink.connector.clickhouse.core.block.NativePayload;
+import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
 import org.apache.flink.connector.clickhouse.core.changelog.ChangeTable.Folding;
 import org.apache.flink.connector.clickhouse.core.column.ColumnWriter;
 import org.apache.flink.connector.clickhouse.core.column.RowWriter;
@@ -20,6 +25,7 @@ import org.apache.flink.connector.clickhouse.core.error.SchemaException;
 /** Writes each change as a row, and refuses those that the table cannot represent. */
 final class ChangeEncoder<T> extends ForwardingEncoder<T> implements RowHook<T> {
     private static final byte SNAPSHOT_VERSION = 1;
+    private static final Map<String, String> UNFOLDED = Map.of("optimize_on_insert", "0");
 
     private final ChangeEncoders<T> writer;
     private final ChangePlan<T> plan;
@@ -28,6 +34,7 @@ final class ChangeEncoder<T> extends ForwardingEncoder<T> implements RowHook<T> 
     private final boolean needsPairs;
     private final Set<Change> admitted = EnumSet.of(Change.INSERT);
 
+    private final List<ColumnWriter> sortingKey = new ArrayList<>();
     private boolean retracting;
 
     ChangeEncoder(ChangeEncoders<T> writer, ChangePlan<T> plan, boolean hasKey, EncoderSettings settings) {
@@ -82,6 +89,13 @@ final class ChangeEncoder<T> extends ForwardingEncoder<T> implements RowHook<T> 
         return true;
     }
 
+    @Override
+    public Payload seal(ByteBuf target) {
+        boolean nothingToFold = RepeatedKeys.areRare(sortingKey, block.rows());
+        NativePayload payload = (NativePayload) block.seal(target);
+        return nothingToFold ? payload.withHints(UNFOLDED) : payload;
+    }
+
     private void admit(Change change) {
         if (!admitted.contains(change)) {
             plan.require(change);
@@ -103,6 +117,13 @@ final class ChangeEncoder<T> extends ForwardingEncoder<T> implements RowHook<T> 
 
     @Override
     public RowWriter<T> around(RowWriter<T> fields, Map<String, ColumnWriter> writers) {
+        // The server checks the records' own marks only when it folds.
+        if (plan.table.folding == Folding.REPLACING && !plan.recordsMayBringMark()) {
+            plan.table.distinguishingColumns().stream()
+                    .filter(writers::containsKey)
+                    .map(writers::get)
+                    .forEach(sortingKey::add);
+        }
         if (!plan.recordsMayBringMark() || !writers.containsKey(plan.table.mark)) {
             return fields;
         }

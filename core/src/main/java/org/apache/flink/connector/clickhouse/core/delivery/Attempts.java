@@ -1,5 +1,6 @@
 package org.apache.flink.connector.clickhouse.core.delivery;
 
+import com.google.common.collect.Maps;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -109,6 +110,8 @@ final class Attempts {
         connection.serverSettings().requireNoSkippedRows(payload.format());
         Map<String, String> required = new HashMap<>(payload.settings());
         required.put(ServerSettings.TOKEN, token);
+        required.putAll(Maps.filterKeys(
+                payload.hints(), name -> !connection.serverSettings().isSetByUser(name)));
         if (anyPartitions) {
             required.put(PARTITION_LIMIT, "0");
         }

@@ -94,6 +94,31 @@ class ChangeEncodersTest {
                 .isEqualTo("1");
     }
 
+    @ParameterizedTest
+    @CsvSource({"id, 1000, true", "id, 5, false", "id, 2, false", "'negate(id)', 1000, false"})
+    void theServerIsSparedFoldingOnlyWhereKeysRarelyRepeat(String key, int repeatEvery, boolean spared) {
+        TableSchema table = table(FILLED + "ORDER BY " + key);
+        BatchEncoder<Item> encoder = new ChangeEncoders<>(
+                        RecordShape.of(Item.class), Item::change, ChangeStream.UNKNOWN, 1, SERVER)
+                .create(table, new EncoderSettings(1 << 24, 1 << 20, false, Map.of(), 1));
+        int ids = 60_000;
+        for (int id = 0; id < ids; id++) {
+            encoder.tryAppend(insert(id, 1));
+            if (id % repeatEvery == 0) {
+                encoder.tryAppend(id % (2 * repeatEvery) == 0 ? retract(id, 1) : new Item(Change.UPDATE, id, 2));
+            }
+        }
+
+        Payload payload = encoder.seal(new ByteBuf());
+        db.execute(
+                "INSERT INTO " + payload.target(table.name()) + " SETTINGS optimize_on_insert = 0 FORMAT Native",
+                payload.bytes().toArray());
+
+        assertThat(payload.hints()).isEqualTo(spared ? Map.of("optimize_on_insert", "0") : Map.of());
+        assertThat(db.query("SELECT count(), sum(n) FROM " + table.name().quoted() + " FINAL"))
+                .isEqualTo((ids - ids / repeatEvery / 2) + "\t" + ids);
+    }
+
     @Test
     void aRestoredWriterStaysAboveAClockThatWasSetBack() {
         TableSchema table = table(FILLED + "ORDER BY id");
