@@ -1,10 +1,10 @@
 package io.flinkhouse.benchmarks.data;
 
-import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
@@ -151,8 +151,9 @@ public enum Form {
                 .findFirst()
                 .orElseThrow(
                         () -> new IllegalArgumentException("Bad rows need a UInt8 or UInt16 column, as in events."));
-        return Streams.mapWithIndex(pool, (row, slot) -> {
-            if (slot % BAD_EVERY == BAD_EVERY - 1) {
+        AtomicInteger made = new AtomicInteger();
+        return pool.map(row -> {
+            if (made.incrementAndGet() % BAD_EVERY == 0) {
                 row.set(column, 70_000);
             }
             return row;
