@@ -47,6 +47,10 @@ public final class Lane<T> {
         return destinations.get(dealer.getAsInt());
     }
 
+    void markChosenByRecords() {
+        destinations.forEach(Destination::markChosenByRecords);
+    }
+
     TableSchema encodedFor() {
         return encodedFor;
     }

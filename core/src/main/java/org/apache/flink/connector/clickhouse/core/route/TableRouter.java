@@ -97,7 +97,7 @@ public final class TableRouter<T> implements Router<T> {
                 throw SchemaReader.missingTable(table);
             }
             Router<T> router = opener.apply(table);
-            lanes.of(table).forEach(lane -> lane.destination().markChosenByRecords());
+            lanes.of(table).forEach(Lane::markChosenByRecords);
             open.put(name, router);
             return router;
         } catch (MissingTableException | SchemaException e) {
