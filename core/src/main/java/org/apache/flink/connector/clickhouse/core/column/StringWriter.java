@@ -2,6 +2,7 @@ package org.apache.flink.connector.clickhouse.core.column;
 
 import com.google.common.net.InetAddresses;
 import java.net.InetAddress;
+import java.util.Arrays;
 import java.util.UUID;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
@@ -23,6 +24,10 @@ final class StringWriter extends ColumnWriter {
     // Where a later one starts. The cursor follows it, so that no rollback has far to walk.
     private int markIndex;
     private int mark;
+
+    // Where each of the first values ends. Only a key's column has them, since it is read back in any order.
+    private int[] ends = new int[1];
+    private int knownEnds;
 
     StringWriter(ColumnType type, ColumnContext context) {
         super(type, context);
@@ -135,18 +140,22 @@ final class StringWriter extends ColumnWriter {
             cursorIndex = 0;
             cursor = 0;
         }
-        byte[] bytes = data.array();
-        while (cursorIndex < index) {
-            int length = 0;
-            int shift = 0;
-            do {
-                length |= (bytes[cursor] & 0x7F) << shift;
-                shift += 7;
-            } while (bytes[cursor++] < 0);
-            cursor += length;
-            cursorIndex++;
+        for (; cursorIndex < index; cursorIndex++) {
+            cursor = endOf(cursor);
         }
         return cursor;
+    }
+
+    private int endOf(int start) {
+        byte[] bytes = data.array();
+        int at = start;
+        int length = 0;
+        int shift = 0;
+        do {
+            length |= (bytes[at] & 0x7F) << shift;
+            shift += 7;
+        } while (bytes[at++] < 0);
+        return at + length;
     }
 
     @Override
@@ -158,6 +167,7 @@ final class StringWriter extends ColumnWriter {
     public void truncate(int newSize) {
         data.setSize(startOf(newSize));
         size = newSize;
+        knownEnds = Math.min(knownEnds, newSize);
         markIndex = cursorIndex;
         mark = cursor;
     }
@@ -174,7 +184,12 @@ final class StringWriter extends ColumnWriter {
 
     @Override
     public void writeRowBinary(int index, ByteBuf out) {
-        int start = startOf(index);
-        out.put(data.array(), start, startOf(index + 1) - start);
+        if (index + 1 >= ends.length) {
+            ends = Arrays.copyOf(ends, 2 * (index + 1));
+        }
+        for (; knownEnds <= index; knownEnds++) {
+            ends[knownEnds + 1] = endOf(ends[knownEnds]);
+        }
+        out.put(data.array(), ends[index], ends[index + 1] - ends[index]);
     }
 }
