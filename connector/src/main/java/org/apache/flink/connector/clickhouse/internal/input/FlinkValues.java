@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.CompositeType;
 import org.apache.flink.api.java.tuple.Tuple;
@@ -26,8 +25,7 @@ import org.apache.flink.types.Row;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a Row or Tuple inside a record into a {@link Struct}. */
-@Internal
-public enum FlinkValues implements ValueAdapter {
+enum FlinkValues implements ValueAdapter {
     ADAPTER;
 
     @Override

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.connector.clickhouse.core.bytes.LengthPrefixed;
 import org.apache.flink.connector.clickhouse.core.error.ConnectorException;
 import org.apache.flink.connector.clickhouse.core.error.Versions;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
@@ -33,8 +34,7 @@ public final class WriterStateSerializer implements SimpleVersionedSerializer<Wr
             out.writeUTF(table.getKey());
             out.writeInt(table.getValue().size());
             for (byte[] snapshot : table.getValue()) {
-                out.writeInt(snapshot.length);
-                out.write(snapshot);
+                LengthPrefixed.writeBytes(out, snapshot);
             }
         }
         out.writeInt(state.stagedUnder.size());
@@ -58,9 +58,7 @@ public final class WriterStateSerializer implements SimpleVersionedSerializer<Wr
             List<byte[]> snapshots = new ArrayList<>();
             state.encoders.put(in.readUTF(), snapshots);
             for (int count = in.readInt(); count > 0; count--) {
-                byte[] snapshot = new byte[in.readInt()];
-                in.readFully(snapshot);
-                snapshots.add(snapshot);
+                snapshots.add(LengthPrefixed.readBytes(in));
             }
         }
         for (int directories = in.readInt(); directories > 0; directories--) {

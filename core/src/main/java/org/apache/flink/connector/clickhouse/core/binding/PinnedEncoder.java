@@ -3,12 +3,15 @@ package org.apache.flink.connector.clickhouse.core.binding;
 import com.google.common.io.ByteArrayDataInput;
 import com.google.common.io.ByteArrayDataOutput;
 import com.google.common.io.ByteStreams;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.flink.connector.clickhouse.core.batch.BatchEncoder;
 import org.apache.flink.connector.clickhouse.core.batch.EncoderSettings;
 import org.apache.flink.connector.clickhouse.core.batch.ForwardingEncoder;
 import org.apache.flink.connector.clickhouse.core.batch.KeyTap;
+import org.apache.flink.connector.clickhouse.core.bytes.LengthPrefixed;
 import org.apache.flink.connector.clickhouse.core.error.SchemaException;
 import org.apache.flink.connector.clickhouse.core.error.Versions;
 import org.apache.flink.connector.clickhouse.core.schema.TableName;
@@ -77,9 +80,12 @@ final class PinnedEncoder<T> extends ForwardingEncoder<T> {
         ByteArrayDataOutput out = ByteStreams.newDataOutput();
         out.writeByte(MARK);
         out.writeInt(SNAPSHOT_VERSION);
-        pins.write(table, out);
-        out.writeInt(inner.length);
-        out.write(inner);
+        try {
+            pins.write(table, out);
+            LengthPrefixed.writeBytes(out, inner);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
         return out.toByteArray();
     }
 
@@ -89,9 +95,12 @@ final class PinnedEncoder<T> extends ForwardingEncoder<T> {
         if (snapshot[0] == MARK) {
             ByteArrayDataInput in = ByteStreams.newDataInput(snapshot, 1);
             Versions.require(in.readInt(), SNAPSHOT_VERSION, "state of fields without names");
-            pins.read(table, in);
-            inner = new byte[in.readInt()];
-            in.readFully(inner);
+            try {
+                pins.read(table, in);
+                inner = LengthPrefixed.readBytes(in);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
         }
         if (bound == null || !boundWith.equals(pins.of(table))) {
             bind();

@@ -1,14 +1,14 @@
 package org.apache.flink.connector.clickhouse.core.binding;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.io.ByteArrayDataInput;
-import com.google.common.io.ByteArrayDataOutput;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 import java.io.Serializable;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.flink.connector.clickhouse.core.bytes.LengthPrefixed;
 import org.apache.flink.connector.clickhouse.core.schema.TableName;
 
 /** The columns that fields without names first went to, which a column added later must not shift. */
@@ -30,31 +30,28 @@ final class Pins implements Serializable {
         of(table).putIfAbsent(kind, byField);
     }
 
-    void write(TableName table, ByteArrayDataOutput out) {
+    void write(TableName table, DataOutput out) throws IOException {
         Map<String, Map<String, String>> kinds = new TreeMap<>(of(table));
         out.writeInt(kinds.size());
-        kinds.forEach((kind, byField) -> {
-            byte[] utf8 = kind.getBytes(UTF_8);
-            out.writeInt(utf8.length);
-            out.write(utf8);
-            out.writeInt(byField.size());
-            byField.forEach((field, column) -> {
-                out.writeUTF(field);
-                out.writeUTF(column);
-            });
-        });
+        for (Map.Entry<String, Map<String, String>> kind : kinds.entrySet()) {
+            LengthPrefixed.writeText(out, kind.getKey());
+            out.writeInt(kind.getValue().size());
+            for (Map.Entry<String, String> pin : kind.getValue().entrySet()) {
+                out.writeUTF(pin.getKey());
+                out.writeUTF(pin.getValue());
+            }
+        }
     }
 
     /** What is read is older than what was found since the start, so it takes its place. */
-    void read(TableName table, ByteArrayDataInput in) {
+    void read(TableName table, DataInput in) throws IOException {
         for (int kinds = in.readInt(); kinds > 0; kinds--) {
-            byte[] kind = new byte[in.readInt()];
-            in.readFully(kind);
+            String kind = LengthPrefixed.readText(in);
             Map<String, String> byField = new HashMap<>();
             for (int fields = in.readInt(); fields > 0; fields--) {
                 byField.put(in.readUTF(), in.readUTF());
             }
-            of(table).put(new String(kind, UTF_8), byField);
+            of(table).put(kind, byField);
         }
     }
 }

@@ -1,7 +1,5 @@
 package org.apache.flink.connector.clickhouse.core.block;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.collect.ImmutableMap;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -12,6 +10,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.flink.connector.clickhouse.core.batch.Payload;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
+import org.apache.flink.connector.clickhouse.core.bytes.LengthPrefixed;
 import org.apache.flink.connector.clickhouse.core.decode.Block;
 import org.apache.flink.connector.clickhouse.core.decode.NativeReader;
 import org.apache.flink.connector.clickhouse.core.decode.Selection;
@@ -86,22 +85,11 @@ public final class NativePayload implements Payload {
         List<Column> header = new ArrayList<>();
         for (int i = 0; i < columns; i++) {
             header.add(headerColumn(
-                    readText(layout, body),
-                    readText(layout, body),
+                    LengthPrefixed.readText(layout),
+                    LengthPrefixed.readText(layout),
                     version != FIRST_LAYOUT_VERSION && layout.readBoolean()));
         }
         return new NativePayload(header, rows, body);
-    }
-
-    private static String readText(DataInput layout, ByteBuf body) throws IOException {
-        int length = layout.readInt();
-        // The body repeats every name, so none is longer than it.
-        if (length < 0 || length > body.size()) {
-            throw new IOException("Cannot read a staged Native batch: its list of columns is damaged.");
-        }
-        byte[] utf8 = new byte[length];
-        layout.readFully(utf8);
-        return new String(utf8, UTF_8);
     }
 
     @Override
@@ -110,17 +98,10 @@ public final class NativePayload implements Payload {
         out.writeInt(rows);
         out.writeInt(header.size());
         for (Column column : header) {
-            writeText(out, column.name());
-            writeText(out, column.typeName());
+            LengthPrefixed.writeText(out, column.name());
+            LengthPrefixed.writeText(out, column.typeName());
             out.writeBoolean(nullMeansDefault(column));
         }
-    }
-
-    // Not writeUTF, whose 64 KiB a large enum's type name can pass.
-    private static void writeText(DataOutput out, String text) throws IOException {
-        byte[] utf8 = text.getBytes(UTF_8);
-        out.writeInt(utf8.length);
-        out.write(utf8);
     }
 
     @Override

@@ -85,10 +85,6 @@ public final class ByteBuf {
         size += 1;
     }
 
-    public void putShort(int value) {
-        putLow(value, Short.BYTES);
-    }
-
     public void putInt(int value) {
         putLow(value, Integer.BYTES);
     }

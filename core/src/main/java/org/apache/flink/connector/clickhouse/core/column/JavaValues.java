@@ -134,7 +134,7 @@ final class JavaValues {
         to.writeBytes(value, 0, value.length);
     }
 
-    static void put(ColumnWriter to, ByteBuffer value) {
+    private static void put(ColumnWriter to, ByteBuffer value) {
         if (value.hasArray()) {
             to.writeBytes(value.array(), value.arrayOffset() + value.position(), value.remaining());
         } else {
@@ -167,13 +167,13 @@ final class JavaValues {
         to.writeDate(value.toEpochDay());
     }
 
-    static void put(ColumnWriter to, Duration value) {
+    private static void put(ColumnWriter to, Duration value) {
         // Either end of the range of a long is far outside that of every column.
         to.writeTime(TimeUnit.NANOSECONDS.convert(value));
     }
 
     @SuppressWarnings("JavaUtilDate")
-    static void put(ColumnWriter to, java.util.Date value) {
+    private static void put(ColumnWriter to, java.util.Date value) {
         long second = Math.floorDiv(value.getTime(), 1000);
         int nano = Math.floorMod(value.getTime(), 1000) * 1_000_000;
         if (value instanceof java.sql.Timestamp) {

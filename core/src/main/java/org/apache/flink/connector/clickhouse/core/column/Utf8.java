@@ -8,7 +8,7 @@ final class Utf8 {
     static final String LONE_SURROGATE = "it has half of a surrogate pair, which UTF-8 cannot hold";
 
     /** The bit in each byte that no ASCII character has. */
-    static final long BEYOND_ASCII = 0x8080808080808080L;
+    private static final long BEYOND_ASCII = 0x8080808080808080L;
 
     /** Room is made for so many characters at a time, at three bytes each. */
     private static final int CHUNK = 4096;

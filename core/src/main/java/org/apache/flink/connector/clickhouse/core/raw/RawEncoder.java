@@ -14,6 +14,7 @@ import org.apache.flink.connector.clickhouse.core.batch.BatchEncoder;
 import org.apache.flink.connector.clickhouse.core.batch.EncoderSettings;
 import org.apache.flink.connector.clickhouse.core.batch.Payload;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
+import org.apache.flink.connector.clickhouse.core.bytes.LengthPrefixed;
 import org.apache.flink.connector.clickhouse.core.error.ConnectorException;
 import org.apache.flink.connector.clickhouse.core.error.RowException;
 import org.apache.flink.connector.clickhouse.core.error.Versions;
@@ -22,7 +23,6 @@ import org.apache.flink.connector.clickhouse.core.raw.dialect.Syntax;
 import org.apache.flink.connector.clickhouse.core.raw.reader.Context;
 import org.apache.flink.connector.clickhouse.core.raw.reader.RowBuffer;
 import org.apache.flink.connector.clickhouse.core.raw.reader.RowReader;
-import org.apache.flink.connector.clickhouse.core.raw.reader.Stored;
 import org.apache.flink.connector.clickhouse.core.raw.value.ByteSearch;
 import org.apache.flink.connector.clickhouse.core.raw.value.Refusal;
 import org.apache.flink.connector.clickhouse.core.schema.Column;
@@ -170,7 +170,7 @@ final class RawEncoder<T> implements BatchEncoder<T> {
             out.writeInt(SNAPSHOT_VERSION);
             out.writeUTF(dialect.syntax().name());
             out.writeInt(abandonedBytes);
-            Stored.writeBytes(out, unfinished.toArray());
+            LengthPrefixed.writeBytes(out, unfinished.toArray());
             reader.snapshot(out);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -184,7 +184,7 @@ final class RawEncoder<T> implements BatchEncoder<T> {
             Versions.require(in.readInt(), SNAPSHOT_VERSION, "state of raw input");
             boolean sameSyntax = in.readUTF().equals(dialect.syntax().name());
             abandonedBytes = in.readInt();
-            byte[] started = Stored.readBytes(in);
+            byte[] started = LengthPrefixed.readBytes(in);
             if (started.length > 0 && (!sameSyntax || unfinished.size() > 0)) {
                 throw new ConnectorException("The state holds half a row for " + table.name() + " that this subtask "
                         + "cannot finish. Restore with the format and the parallelism that the job had.");

@@ -13,9 +13,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.flink.connector.clickhouse.core.batch.Payload;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
+import org.apache.flink.connector.clickhouse.core.bytes.LengthPrefixed;
 import org.apache.flink.connector.clickhouse.core.error.Versions;
 import org.apache.flink.connector.clickhouse.core.raw.dialect.Syntax;
-import org.apache.flink.connector.clickhouse.core.raw.reader.Stored;
 import org.apache.flink.connector.clickhouse.core.schema.TableName;
 import org.apache.flink.connector.clickhouse.core.schema.TableSchema;
 
@@ -43,7 +43,7 @@ public final class RawPayload implements Payload {
         Versions.require(layout.readInt(), VERSION, "batch of raw input");
         Layout stored = Layout.read(layout);
         int start = layout.readInt();
-        IntBuffer packed = ByteBuffer.wrap(Stored.readBytes(layout)).asIntBuffer();
+        IntBuffer packed = ByteBuffer.wrap(LengthPrefixed.readBytes(layout)).asIntBuffer();
         int[] ends = new int[packed.remaining()];
         packed.get(ends);
         return new RawPayload(stored, body, start, ends);
@@ -56,7 +56,7 @@ public final class RawPayload implements Payload {
         out.writeInt(start);
         ByteBuffer packed = ByteBuffer.allocate(ends.length * Integer.BYTES);
         packed.asIntBuffer().put(ends);
-        Stored.writeBytes(out, packed.array());
+        LengthPrefixed.writeBytes(out, packed.array());
     }
 
     @Override

@@ -1,13 +1,11 @@
 package org.apache.flink.connector.clickhouse.core.read;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
-import java.io.EOFException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.flink.connector.clickhouse.core.bytes.LengthPrefixed;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a table that meet a condition, less those already read. */
@@ -58,43 +56,27 @@ public final class Split {
         out.writeInt(number);
         out.writeLong(query);
         out.writeInt(keys);
-        writeText(condition, out);
+        LengthPrefixed.writeText(out, condition);
         out.writeBoolean(position != null);
         if (position != null) {
             out.writeLong(position.repeats());
             out.writeInt(position.values().size());
             for (String value : position.values()) {
-                writeText(value, out);
+                LengthPrefixed.writeText(out, value);
             }
         }
     }
 
     public static Split readFrom(DataInputStream in) throws IOException {
-        Split split = new Split(in.readInt(), in.readLong(), in.readInt(), readText(in), null);
+        Split split = new Split(in.readInt(), in.readLong(), in.readInt(), LengthPrefixed.readText(in), null);
         if (!in.readBoolean()) {
             return split;
         }
         long repeats = in.readLong();
         List<String> values = new ArrayList<>();
         for (int left = in.readInt(); left > 0; left--) {
-            values.add(readText(in));
+            values.add(LengthPrefixed.readText(in));
         }
         return split.at(new SplitPosition(values, repeats));
-    }
-
-    // A key may be longer than writeUTF allows.
-    private static void writeText(String text, DataOutputStream out) throws IOException {
-        byte[] bytes = text.getBytes(UTF_8);
-        out.writeInt(bytes.length);
-        out.write(bytes);
-    }
-
-    private static String readText(DataInputStream in) throws IOException {
-        int length = in.readInt();
-        byte[] bytes = in.readNBytes(length);
-        if (bytes.length < length) {
-            throw new EOFException("A stored split is cut short.");
-        }
-        return new String(bytes, UTF_8);
     }
 }

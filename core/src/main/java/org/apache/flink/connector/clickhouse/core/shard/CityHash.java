@@ -2,6 +2,8 @@ package org.apache.flink.connector.clickhouse.core.shard;
 
 import static java.lang.Long.rotateRight;
 
+import org.apache.flink.connector.clickhouse.core.bytes.LittleEndian;
+
 /** CityHash64 in its version 1.0.2, which ClickHouse keeps. Java libraries have only later ones, or only 128 bits. */
 final class CityHash {
     private static final long K0 = 0xc3a5c85c97cb3127L;
@@ -33,7 +35,7 @@ final class CityHash {
             long last = word(in, end - 8);
             return fold(word(in, at), rotateRight(last + length, length)) ^ last;
         } else if (length >= 4) {
-            return fold(length + (Integers.unsigned(in, at, 4) << 3), Integers.unsigned(in, end - 4, 4));
+            return fold(length + (LittleEndian.unsigned(in, at, 4) << 3), LittleEndian.unsigned(in, end - 4, 4));
         } else if (length == 0) {
             return K2;
         }
@@ -109,6 +111,6 @@ final class CityHash {
     }
 
     private static long word(byte[] in, int at) {
-        return Integers.unsigned(in, at, Long.BYTES);
+        return LittleEndian.getLong(in, at);
     }
 }

@@ -26,6 +26,7 @@ import java.util.function.LongBinaryOperator;
 import net.jpountz.xxhash.XXHash64;
 import net.jpountz.xxhash.XXHashFactory;
 import org.apache.commons.codec.digest.MurmurHash3;
+import org.apache.flink.connector.clickhouse.core.bytes.LittleEndian;
 import org.apache.flink.connector.clickhouse.core.type.TypeKind;
 import org.jspecify.annotations.Nullable;
 
@@ -40,8 +41,8 @@ enum KeyFunction {
                 return null;
             }
             return SIGNED.contains(kind) && kind != INT64
-                    ? (in, at, length) -> Integers.signed(in, at, length) & LOW_HALF
-                    : Integers::unsigned;
+                    ? (in, at, length) -> LittleEndian.signed(in, at, length) & LOW_HALF
+                    : LittleEndian::unsigned;
         }
     },
     CITY_HASH_64("cityHash64") {
@@ -49,7 +50,7 @@ enum KeyFunction {
         @Nullable
         OfValue of(TypeKind kind) {
             return isNumber(kind)
-                    ? (in, at, length) -> Integers.hash(Integers.unsigned(in, at, length))
+                    ? (in, at, length) -> intHash64(LittleEndian.unsigned(in, at, length))
                     : ofBytes(kind, CityHash::hash);
         }
 
@@ -80,8 +81,8 @@ enum KeyFunction {
                 return null;
             }
             return SIGNED.contains(kind)
-                    ? (in, at, length) -> Integers.hash(Integers.signed(in, at, length))
-                    : (in, at, length) -> Integers.hash(Integers.unsigned(in, at, length));
+                    ? (in, at, length) -> intHash64(LittleEndian.signed(in, at, length))
+                    : (in, at, length) -> intHash64(LittleEndian.unsigned(in, at, length));
         }
     },
     XX_HASH_64("xxHash64") {
@@ -110,7 +111,7 @@ enum KeyFunction {
 
         @Override
         LongBinaryOperator combiner() {
-            return (first, second) -> Integers.hash(first) ^ second;
+            return (first, second) -> intHash64(first) ^ second;
         }
     },
     JAVA_HASH("javaHash") {
@@ -118,7 +119,7 @@ enum KeyFunction {
         @Nullable
         OfValue of(TypeKind kind) {
             if (kind == INT64) {
-                return (in, at, length) -> Long.hashCode(Integers.signed(in, at, length)) & LOW_HALF;
+                return (in, at, length) -> Long.hashCode(LittleEndian.signed(in, at, length)) & LOW_HALF;
             } else if (SIGNED.contains(kind)) {
                 return NONE.of(INT32);
             }
@@ -173,5 +174,13 @@ enum KeyFunction {
             hash = 31 * hash + in[i];
         }
         return hash & LOW_HALF;
+    }
+
+    /** ClickHouse's intHash64: the finalizer of MurmurHash3, after a salt. */
+    private static long intHash64(long value) {
+        long hash = value ^ 0x4CF2D2BAAE6DA887L;
+        hash = (hash ^ (hash >>> 33)) * 0xff51afd7ed558ccdL;
+        hash = (hash ^ (hash >>> 33)) * 0xc4ceb9fe1a85ec53L;
+        return hash ^ (hash >>> 33);
     }
 }

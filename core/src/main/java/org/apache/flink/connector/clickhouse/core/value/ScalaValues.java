@@ -38,7 +38,7 @@ final class ScalaValues {
         }
     }
 
-    static boolean isA(@Nullable Class<?> type, String name) {
+    private static boolean isA(@Nullable Class<?> type, String name) {
         return type != null
                 && (type.getName().equals(name)
                         || isA(type.getSuperclass(), name)
