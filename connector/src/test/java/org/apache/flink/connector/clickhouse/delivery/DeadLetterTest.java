@@ -14,7 +14,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.connector.base.DeliveryGuarantee;
-import org.apache.flink.connector.clickhouse.convertor.ClickHouseConvertor;
 import org.apache.flink.connector.clickhouse.sink.ClickHouseAsyncSink;
 import org.apache.flink.connector.clickhouse.sink.ClickHouseClientConfig;
 import org.apache.flink.connector.clickhouse.sink.ClickHouseSink;
@@ -162,14 +161,7 @@ class DeadLetterTest extends DeliveryTestBase {
     @Test
     void anExceptionInAConvertorIsADeadLetter() throws Exception {
         table = db.createTable(Event.DEDUPLICATING_TABLE);
-        ClickHouseAsyncSink<Event> sink = new ClickHouseAsyncSink<>(
-                new ClickHouseConvertor<>(Event.class, new EventConvertor()),
-                100,
-                2,
-                1000,
-                1 << 20,
-                1000,
-                1000,
+        ClickHouseAsyncSink<Event> sink = EventConvertor.sink(
                 new ClickHouseClientConfig(db.url(), db.username(), db.password(), db.name(), table));
         sink.setDeliveryGuarantee(guarantee);
         sink.setStagingPath(staging().toString());

@@ -8,7 +8,6 @@ import io.flinkhouse.testkit.Await;
 import io.flinkhouse.testkit.proxy.Fault;
 import java.util.List;
 import org.apache.flink.connector.base.DeliveryGuarantee;
-import org.apache.flink.connector.clickhouse.convertor.ClickHouseConvertor;
 import org.apache.flink.connector.clickhouse.options.SinkOptions;
 import org.apache.flink.connector.clickhouse.sink.ClickHouseAsyncSink;
 import org.apache.flink.connector.clickhouse.sink.ClickHouseClientConfig;
@@ -52,14 +51,7 @@ class ExactlyOnceTest extends DeliveryTestBase {
                                         DeliveryGuarantee.EXACTLY_ONCE)
                                 .build());
             case ASYNC_SINK -> {
-                ClickHouseAsyncSink<Event> sink = new ClickHouseAsyncSink<>(
-                        new ClickHouseConvertor<>(Event.class, new EventConvertor()),
-                        100,
-                        2,
-                        1000,
-                        1 << 20,
-                        1000,
-                        1000,
+                ClickHouseAsyncSink<Event> sink = EventConvertor.sink(
                         new ClickHouseClientConfig(proxy.url(), db.username(), db.password(), db.name(), table));
                 sink.setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE);
                 sink.setStagingPath(staging().toString());

@@ -231,7 +231,9 @@ class BatchingTest {
                         .getStatistics()
                         .getMax())
                 .isEqualTo(100);
-        assertThat((Long) Metrics.of(job, "currentSendTime", Gauge.class).getValue())
-                .isPositive();
+        assertThat(Metrics.of(job, "writeLatencyHistogram", Histogram.class)
+                        .getStatistics()
+                        .getValues())
+                .contains((Long) Metrics.of(job, "currentSendTime", Gauge.class).getValue());
     }
 }

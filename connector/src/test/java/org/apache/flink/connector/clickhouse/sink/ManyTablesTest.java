@@ -96,15 +96,10 @@ class ManyTablesTest {
 
     @Test
     void aWrongPasswordFailsBeforeTheFirstRecord() {
-        StreamExecutionEnvironment env = Flink.recoveringEnv();
-        new Feed<>(Event.TYPE)
-                .streamIn(env)
-                .sinkTo(sink(DeliveryGuarantee.AT_LEAST_ONCE)
+        assertThat(Flink.failureAtStart(sink(DeliveryGuarantee.AT_LEAST_ONCE)
                         .setTableSelector(event -> event.name)
-                        .setPassword("wrong")
-                        .build());
-
-        assertThat(Flink.failureOf(env::execute)).contains("the password is wrong");
+                        .setPassword("wrong")))
+                .contains("the password is wrong");
     }
 
     @Test

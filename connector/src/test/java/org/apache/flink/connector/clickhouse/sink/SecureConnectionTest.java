@@ -1,6 +1,7 @@
 package org.apache.flink.connector.clickhouse.sink;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apache.flink.connector.clickhouse.testing.Flink.failureAtStart;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -19,10 +20,8 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.apache.flink.connector.clickhouse.options.ClickHouseOptions;
 import org.apache.flink.connector.clickhouse.testing.Event;
-import org.apache.flink.connector.clickhouse.testing.Feed;
 import org.apache.flink.connector.clickhouse.testing.Flink;
 import org.apache.flink.connector.clickhouse.testing.Sinks;
-import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -64,13 +63,6 @@ class SecureConnectionTest {
         assertThat(db.queryLong("SELECT count() FROM " + table)).isEqualTo(10);
     }
 
-    /** The job would restart for ever, if the failure let it. */
-    private static String failureOf(RecordSinkBuilder<Event> sink) {
-        StreamExecutionEnvironment env = Flink.recoveringEnv();
-        new Feed<>(Event.TYPE).streamIn(env).sinkTo(sink.build());
-        return Flink.failureOf(env::execute);
-    }
-
     private static String basic(String login) {
         return "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8));
     }
@@ -79,12 +71,12 @@ class SecureConnectionTest {
     void certificatesAndHostNamesAreVerified() throws Exception {
         try (FaultProxy behind = FaultProxy.start(db);
                 TlsProxy tls = TlsProxy.start(behind, certificates)) {
-            assertThat(failureOf(sink(tls.url())))
+            assertThat(failureAtStart(sink(tls.url())))
                     .contains("Cannot make a secure connection to " + tls.url(), "certification path");
-            assertThat(failureOf(sink(tls.url())
+            assertThat(failureAtStart(sink(tls.url())
                             .setCaFile(certificates.clientCertificateFile().toString())))
                     .contains("Cannot make a secure connection to " + tls.url(), "certification path");
-            assertThat(failureOf(trusting(tls.url("127.0.0.1"))))
+            assertThat(failureAtStart(trusting(tls.url("127.0.0.1"))))
                     .contains(
                             "Cannot make a secure connection to " + tls.url("127.0.0.1"), "subject alternative names");
             assertThat(behind.requests()).isEmpty();
@@ -97,14 +89,14 @@ class SecureConnectionTest {
     void aMissingFileFailsAtOnce() {
         String missing = directory.resolve("missing.pem").toString();
         String nobody = "https://localhost:" + Loopback.freePort();
-        assertThat(failureOf(sink(nobody).setCaFile(missing))).contains("Cannot set up the connection", missing);
+        assertThat(failureAtStart(sink(nobody).setCaFile(missing))).contains("Cannot set up the connection", missing);
     }
 
     @Test
     void clientCertificates() throws Exception {
         try (FaultProxy behind = FaultProxy.start(db);
                 TlsProxy tls = TlsProxy.startRequiringClientCertificate(behind, certificates)) {
-            assertThat(failureOf(trusting(tls.url()))).contains(tls.url());
+            assertThat(failureAtStart(trusting(tls.url()))).contains(tls.url());
             RecordSinkBuilder<Event> sink = trusting(tls.url())
                     .setClientCertificate(
                             certificates.clientCertificateFile().toString(),
@@ -113,7 +105,7 @@ class SecureConnectionTest {
 
             // The server behind the proxy sees no certificate, so only the request can be checked.
             behind.setRule(request -> Fault.reply(403, ""));
-            assertThat(failureOf(sink.setPassword("").set(ClickHouseOptions.SSL_CERTIFICATE_LOGIN, true)))
+            assertThat(failureAtStart(sink.setPassword("").set(ClickHouseOptions.SSL_CERTIFICATE_LOGIN, true)))
                     .contains("403");
             assertThat(behind.requests().get(behind.requests().size() - 1).headers())
                     .containsEntry("X-ClickHouse-User", db.username())
@@ -145,7 +137,7 @@ class SecureConnectionTest {
             assertWrites(proxied.apply(sink(behind.url())));
             assertThat(proxy.inserts()).hasSize(1);
 
-            assertThat(failureOf(trusting(tls.url()).setProxyUrl(proxy.url())))
+            assertThat(failureAtStart(trusting(tls.url()).setProxyUrl(proxy.url())))
                     .containsIgnoringCase("proxy authentication");
         }
     }
@@ -167,7 +159,7 @@ class SecureConnectionTest {
                 return Fault.reply(502, "");
             });
 
-            assertThat(failureOf(sink(gateway.url()).setPassword("").setBearerTokenFile(file.toString())))
+            assertThat(failureAtStart(sink(gateway.url()).setPassword("").setBearerTokenFile(file.toString())))
                     .contains("Check the credentials")
                     .doesNotContain("-token");
 
@@ -183,7 +175,7 @@ class SecureConnectionTest {
                 FaultProxy proxy = FaultProxy.start(db)) {
             proxy.setRule(request -> Fault.reply(307, Map.of("Location", elsewhere.url() + "/"), ""));
 
-            assertThat(failureOf(sink(proxy.url()))).contains("307");
+            assertThat(failureAtStart(sink(proxy.url()))).contains("307");
 
             assertThat(elsewhere.requests()).isEmpty();
         }

@@ -18,7 +18,6 @@ import java.util.stream.Stream;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.connector.base.DeliveryGuarantee;
-import org.apache.flink.connector.clickhouse.convertor.ClickHouseConvertor;
 import org.apache.flink.connector.clickhouse.options.SinkOptions;
 import org.apache.flink.connector.clickhouse.testing.Event;
 import org.apache.flink.connector.clickhouse.testing.EventConvertor;
@@ -40,6 +39,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Jobs that write to a Distributed table over two servers of weights 1 and 2, through it and around it. */
 class ShardsTest {
+    private static final String REPLACING =
+            "(id Int64, name String, version UInt64, gone UInt8) ENGINE = ReplacingMergeTree(version, gone) ORDER BY id";
+    private static final TypeInformation<Row> ROW =
+            Types.ROW_NAMED(new String[] {"id", "name"}, Types.LONG, Types.STRING);
     private static final AtomicInteger TABLES = new AtomicInteger();
     private static EmbeddedCluster cluster;
     private static EmbeddedClickHouse entry;
@@ -152,9 +155,7 @@ class ShardsTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aChangelogInSql(boolean direct) throws Exception {
-        String table = distributed(
-                "(id Int64, name String, version UInt64, gone UInt8) ENGINE = ReplacingMergeTree(version, gone) ORDER BY id",
-                "intHash64(id)");
+        String table = distributed(REPLACING, "intHash64(id)");
         List<Row> changes = new ArrayList<>();
         for (long id = 0; id < 30; id++) {
             changes.add(Row.ofKind(RowKind.INSERT, id, "old"));
@@ -187,15 +188,10 @@ class ShardsTest {
         assertThat(second.inserts().isEmpty()).isEqualTo(!direct);
     }
 
-    private static final TypeInformation<Row> ROW =
-            Types.ROW_NAMED(new String[] {"id", "name"}, Types.LONG, Types.STRING);
-
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aChangelogIsRefusedUnderARandomKey(boolean direct) {
-        String table = distributed(
-                "(id Int64, name String, version UInt64, gone UInt8) ENGINE = ReplacingMergeTree(version, gone) ORDER BY id",
-                "rand()");
+        String table = distributed(REPLACING, "rand()");
 
         assertThat(Flink.failureOf(
                         List.of(Row.of(1L, "a"), Row.ofKind(RowKind.DELETE, 1L, "a")),
@@ -206,9 +202,7 @@ class ShardsTest {
 
     @Test
     void aRowThatChangesItsShardLeavesTheOldOne() throws Exception {
-        String table = distributed(
-                "(id Int64, name String, version UInt64, gone UInt8) ENGINE = ReplacingMergeTree(version, gone) ORDER BY id",
-                "javaHash(name)");
+        String table = distributed(REPLACING, "javaHash(name)");
 
         Flink.write(
                 List.of(Row.of(1L, "c"), Row.ofKind(RowKind.UPDATE_AFTER, 1L, "d")),
@@ -222,14 +216,7 @@ class ShardsTest {
     @Test
     void theDocumentedSinkWritesToTheShardsOfManyTables() throws Exception {
         List<String> tables = List.of(distributed(Event.TABLE, "id"), distributed(Event.TABLE, "xxHash64(name)"));
-        ClickHouseAsyncSink<Event> sink = new ClickHouseAsyncSink<>(
-                new ClickHouseConvertor<>(Event.class, new EventConvertor()),
-                500,
-                2,
-                1000,
-                1 << 20,
-                1000,
-                1000,
+        ClickHouseAsyncSink<Event> sink = EventConvertor.sink(
                 new ClickHouseClientConfig(entry.url(), entry.username(), entry.password(), "db", "unused"));
         sink.setDirectShardWrites(true);
         sink.set(SinkOptions.SHARD_URLS, List.of(first.url(), second.url()));
@@ -244,13 +231,8 @@ class ShardsTest {
     @Test
     void aShardThatCannotBeReachedFailsTheFirstStartAtOnce() {
         String nobody = "http://127.0.0.1:" + Loopback.freePort();
-        StreamExecutionEnvironment env = Flink.recoveringEnv();
-        new Feed<>(Event.TYPE)
-                .streamIn(env)
-                .sinkTo(to(distributed(Event.TABLE, "id"), true, ClickHouseSink.builder(Event.class))
-                        .setShardUrls(first.url(), nobody)
-                        .build());
-
-        assertThat(Flink.failureOf(env::execute)).contains("Cannot reach ClickHouse at the URL " + nobody);
+        assertThat(Flink.failureAtStart(to(distributed(Event.TABLE, "id"), true, ClickHouseSink.builder(Event.class))
+                        .setShardUrls(first.url(), nobody)))
+                .contains("Cannot reach ClickHouse at the URL " + nobody);
     }
 }

@@ -1,5 +1,6 @@
 package org.apache.flink.connector.clickhouse.sink;
 
+import static org.apache.flink.connector.clickhouse.testing.Flink.failureAtStart;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -25,40 +26,34 @@ class StartTest {
         return Sinks.to(db, db.createTable(Event.TABLE), ClickHouseSink.builder(Event.class));
     }
 
-    private static String failureOf(RecordSinkBuilder<Event> sink) {
-        StreamExecutionEnvironment env = Flink.recoveringEnv();
-        new Feed<>(Event.TYPE).streamIn(env).sinkTo(sink.build());
-        return Flink.failureOf(env::execute);
-    }
-
     @Test
     void wrongUrl() {
         String url = "http://127.0.0.1:" + Loopback.freePort();
-        assertThat(failureOf(sink().setUrl(url))).contains("Cannot reach ClickHouse at the URL " + url);
+        assertThat(failureAtStart(sink().setUrl(url))).contains("Cannot reach ClickHouse at the URL " + url);
     }
 
     @Test
     void wrongPassword() {
-        assertThat(failureOf(sink().setPassword("not-the-password")))
+        assertThat(failureAtStart(sink().setPassword("not-the-password")))
                 .contains("the password is wrong")
                 .doesNotContain("not-the-password");
     }
 
     @Test
     void wrongDatabase() {
-        assertThat(failureOf(sink().setDatabase("nowhere"))).contains("The database nowhere does not exist");
+        assertThat(failureAtStart(sink().setDatabase("nowhere"))).contains("The database nowhere does not exist");
     }
 
     @Test
     void wrongTable() {
-        assertThat(failureOf(sink().setTable("nothing")))
+        assertThat(failureAtStart(sink().setTable("nothing")))
                 .contains("The table " + db.name() + ".nothing does not exist");
     }
 
     @Test
     void everyMismatchAtOnce() {
         String table = db.createTable("(id Array(UInt8), name String) ENGINE = Memory");
-        assertThat(failureOf(sink().setTable(table))).contains("Array(UInt8)", "amount");
+        assertThat(failureAtStart(sink().setTable(table))).contains("Array(UInt8)", "amount");
     }
 
     @Test

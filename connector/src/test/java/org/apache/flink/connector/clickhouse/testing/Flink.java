@@ -11,6 +11,7 @@ import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.connector.clickhouse.sink.RecordSinkBuilder;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.runtime.minicluster.MiniCluster;
 import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
@@ -145,5 +146,12 @@ public final class Flink {
             write(records, type, sink);
             return null;
         });
+    }
+
+    /** The stack trace of a job without records, which would restart for ever if its failure let it. */
+    public static String failureAtStart(RecordSinkBuilder<Event> sink) {
+        StreamExecutionEnvironment env = recoveringEnv();
+        new Feed<>(Event.TYPE).streamIn(env).sinkTo(sink.build());
+        return failureOf(env::execute);
     }
 }

@@ -9,7 +9,6 @@ import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
@@ -125,9 +124,7 @@ class RowDataShapesTest {
         }
         rows.forEach(encoder::tryAppend);
         Payload payload = encoder.seal(new ByteBuf());
-        db.execute(
-                payload.statement(table.name()),
-                Arrays.copyOf(payload.bytes().array(), payload.bytes().size()));
+        db.execute(payload.statement(table.name()), payload.bytes().toArray());
 
         assertThat(db.rows("SELECT * FROM " + table.name() + " FORMAT TSVRaw"))
                 .hasSize(rows.size())

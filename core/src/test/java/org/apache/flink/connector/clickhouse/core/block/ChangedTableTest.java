@@ -24,12 +24,11 @@ import org.apache.flink.connector.clickhouse.core.batch.EncoderSettings;
 import org.apache.flink.connector.clickhouse.core.batch.Payload;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
 import org.apache.flink.connector.clickhouse.core.column.ColumnWriter;
-import org.apache.flink.connector.clickhouse.core.decode.Block;
-import org.apache.flink.connector.clickhouse.core.decode.NativeReader;
 import org.apache.flink.connector.clickhouse.core.error.SchemaException;
 import org.apache.flink.connector.clickhouse.core.schema.SchemaReader;
 import org.apache.flink.connector.clickhouse.core.schema.TableName;
 import org.apache.flink.connector.clickhouse.core.schema.TableSchema;
+import org.apache.flink.connector.clickhouse.core.schema.TestQueries;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -326,15 +325,6 @@ class ChangedTableTest {
     }
 
     private static TableSchema schema(String table) {
-        return SchemaReader.read(ChangedTableTest::query, new TableName(db.name(), table));
-    }
-
-    private static List<List<String>> query(String sql) {
-        Block block = NativeReader.onlyBlock(new ByteBuf(db.queryBytes(sql + " FORMAT Native")));
-        return IntStream.range(0, block.rows())
-                .mapToObj(row -> IntStream.range(0, block.header().size())
-                        .mapToObj(column -> String.valueOf(block.column(column).get(row)))
-                        .toList())
-                .toList();
+        return SchemaReader.read(TestQueries.on(db), new TableName(db.name(), table));
     }
 }

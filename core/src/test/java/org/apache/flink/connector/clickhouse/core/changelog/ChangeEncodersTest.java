@@ -26,6 +26,7 @@ import org.apache.flink.connector.clickhouse.core.schema.Queries;
 import org.apache.flink.connector.clickhouse.core.schema.SchemaReader;
 import org.apache.flink.connector.clickhouse.core.schema.TableName;
 import org.apache.flink.connector.clickhouse.core.schema.TableSchema;
+import org.apache.flink.connector.clickhouse.core.schema.TestQueries;
 import org.apache.flink.connector.clickhouse.core.value.ValueAdapter;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -44,9 +45,7 @@ class ChangeEncodersTest {
     @RegisterExtension
     static final TestDatabase db = new TestDatabase();
 
-    private static final Queries SERVER = sql -> db.rows(sql + " FORMAT TSVRaw").stream()
-            .map(row -> List.of(row.split("\t", -1)))
-            .toList();
+    private static final Queries SERVER = TestQueries.on(db);
 
     public record Item(@ClickHouseField(skip = true) Change change, Integer id, Integer n) {}
 
@@ -70,9 +69,7 @@ class ChangeEncodersTest {
     private static void store(TableSchema table, BatchEncoder<Item> encoder, Item... items) {
         Stream.of(items).forEach(item -> assertThat(encoder.tryAppend(item)).isTrue());
         Payload payload = encoder.seal(new ByteBuf());
-        db.execute(
-                payload.statement(table.name()),
-                Arrays.copyOf(payload.bytes().array(), payload.bytes().size()));
+        db.execute(payload.statement(table.name()), payload.bytes().toArray());
     }
 
     private static List<String> result(TableSchema table) {

@@ -90,6 +90,7 @@ class BatchSenderTest {
         rig.proxy.failNextInserts(Fault.stall());
         rig.send(batch);
         rig.assertOnce(table, 1_000_000);
+        assertThat(rig.proxy.inserts()).hasSizeGreaterThanOrEqualTo(2);
     }
 
     @Test

@@ -26,6 +26,9 @@ import org.apache.flink.connector.clickhouse.core.batch.EncoderSettings;
 import org.apache.flink.connector.clickhouse.core.binding.RecordShape;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
 import org.apache.flink.connector.clickhouse.core.error.RowException;
+import org.apache.flink.connector.clickhouse.core.exactlyonce.ExactlyOnceGuard;
+import org.apache.flink.connector.clickhouse.core.exactlyonce.Journal;
+import org.apache.flink.connector.clickhouse.core.exactlyonce.Stores;
 import org.apache.flink.connector.clickhouse.core.schema.TableName;
 import org.apache.flink.connector.clickhouse.core.transport.ConnectionSettings;
 import org.apache.flink.connector.clickhouse.core.transport.Replicas;
@@ -36,6 +39,7 @@ import org.apache.flink.connector.clickhouse.core.transport.ServerUrl;
 /** A sender and its connections, which reach a test's database through a fault proxy. */
 public final class Rig implements AutoCloseable {
     public static final String COLUMNS = "(id UInt64, v Int32)";
+    public static final String CHECKED = "(id UInt64, v Int32, CONSTRAINT c CHECK v >= 0)";
     public static final String WINDOW = " SETTINGS non_replicated_deduplication_window = 1000";
     public static final String ENGINE = " ENGINE = MergeTree ORDER BY id" + WINDOW;
 
@@ -94,6 +98,11 @@ public final class Rig implements AutoCloseable {
 
     public void send(Batch batch) {
         send(batch, new AtLeastOnceGuard(batch));
+    }
+
+    /** Sends exactly once, as a committer that knows only the journal. */
+    public void commit(Batch batch, Journal journal) {
+        send(batch, new ExactlyOnceGuard(batch, Stores.behind(batch.destination()), journal, false));
     }
 
     public void send(Batch batch, Guard guard) {

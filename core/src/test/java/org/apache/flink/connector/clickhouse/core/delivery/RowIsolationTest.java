@@ -1,5 +1,6 @@
 package org.apache.flink.connector.clickhouse.core.delivery;
 
+import static org.apache.flink.connector.clickhouse.core.delivery.Rig.CHECKED;
 import static org.apache.flink.connector.clickhouse.core.delivery.Rig.COLUMNS;
 import static org.apache.flink.connector.clickhouse.core.delivery.Rig.ENGINE;
 import static org.apache.flink.connector.clickhouse.core.delivery.Rig.WINDOW;
@@ -14,9 +15,7 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.flink.connector.clickhouse.core.error.RowException;
-import org.apache.flink.connector.clickhouse.core.exactlyonce.ExactlyOnceGuard;
 import org.apache.flink.connector.clickhouse.core.exactlyonce.MemoryJournal;
-import org.apache.flink.connector.clickhouse.core.exactlyonce.Stores;
 import org.apache.flink.connector.clickhouse.core.raw.RawFormat;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -26,7 +25,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RowIsolationTest {
-    private static final String CHECKED = "(id UInt64, v Int32, CONSTRAINT c CHECK v >= 0)";
     private static final String THROWING = "(id UInt64, v Int32, m Int32 MATERIALIZED intDiv(1, v + 1))";
     private static final String PARTITIONED = " ENGINE = MergeTree PARTITION BY id % 5 ORDER BY id" + WINDOW;
 
@@ -104,7 +102,7 @@ class RowIsolationTest {
         AtomicInteger inserts = new AtomicInteger();
         rig.proxy.setRule(
                 request -> request.isInsert() && inserts.incrementAndGet() % 2 == 1 ? Fault.dropReply() : Fault.pass());
-        rig.send(batch, new ExactlyOnceGuard(batch, Stores.behind(batch.destination()), new MemoryJournal(), false));
+        rig.commit(batch, new MemoryJournal());
         rig.assertOnce(table, 38);
         assertRejected(7, 30);
     }

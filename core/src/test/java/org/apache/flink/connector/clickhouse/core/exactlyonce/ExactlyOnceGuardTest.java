@@ -1,5 +1,6 @@
 package org.apache.flink.connector.clickhouse.core.exactlyonce;
 
+import static org.apache.flink.connector.clickhouse.core.delivery.Rig.CHECKED;
 import static org.apache.flink.connector.clickhouse.core.delivery.Rig.COLUMNS;
 import static org.apache.flink.connector.clickhouse.core.delivery.Rig.ENGINE;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -20,7 +21,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ExactlyOnceGuardTest {
     private static final String SMALL_WINDOW =
             " ENGINE = MergeTree ORDER BY id SETTINGS non_replicated_deduplication_window = 5";
-    private static final String CHECKED = "(id UInt64, v Int32, CONSTRAINT c CHECK v >= 0)";
 
     @AutoClose
     static final EmbeddedClickHouse server = EmbeddedClickHouse.start();

@@ -58,7 +58,7 @@ class PreconditionsTest {
         assertThat(refusal("odd-name.x")).isEmpty();
         Batch batch = rig.batch("odd-name.x", 10);
         rig.proxy.failNextInserts(Fault.dropReply());
-        rig.send(batch, new ExactlyOnceGuard(batch, Stores.behind(batch.destination()), new MemoryJournal(), false));
+        rig.commit(batch, new MemoryJournal());
         List.of("`odd-name.x`", first, second, "with_inner").forEach(table -> rig.assertOnce(table, 10));
     }
 

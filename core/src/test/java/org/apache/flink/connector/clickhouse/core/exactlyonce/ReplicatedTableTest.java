@@ -37,10 +37,6 @@ class ReplicatedTableTest {
                 + " PARTITION BY id % 3 ORDER BY id SETTINGS replicated_deduplication_window = " + window;
     }
 
-    private void commit(Batch batch) {
-        rig.send(batch, new ExactlyOnceGuard(batch, Stores.behind(batch.destination()), journal, false));
-    }
-
     @Test
     void aBatchInDoubtIsStoredOnceInTheTableAndItsView() {
         String table = db.createTable(replicated(100));
@@ -48,8 +44,8 @@ class ReplicatedTableTest {
         Preconditions.check(rig.destination(table), List.of("id", "v"));
         Batch batch = rig.batch(table, 100);
         rig.proxy.failNextInserts(Fault.dropReply(), Fault.dropReply());
-        commit(batch);
-        commit(batch);
+        rig.commit(batch, journal);
+        rig.commit(batch, journal);
         rig.assertOnce(table, 100);
         rig.assertOnce(target, 100);
     }
@@ -58,11 +54,11 @@ class ReplicatedTableTest {
     void theWindowCountsThePartsOfAllPartitions() {
         String table = db.createTable(replicated(10));
         Batch batch = rig.batch(table, 100);
-        commit(batch);
+        rig.commit(batch, journal);
         for (int i = 0; i < 3; i++) {
             rig.send(rig.batch(table, 3));
         }
-        assertThatThrownBy(() -> commit(batch)).isInstanceOf(UnsettledBatchException.class);
+        assertThatThrownBy(() -> rig.commit(batch, journal)).isInstanceOf(UnsettledBatchException.class);
     }
 
     @Test

@@ -91,7 +91,7 @@ class RestrictedUserTest {
         checkForExactlyOnce();
         Batch batch = rig.batch(table, 10);
         rig.proxy.failNextInserts(Fault.dropReply());
-        rig.send(batch, new ExactlyOnceGuard(batch, Stores.behind(batch.destination()), new MemoryJournal(), false));
+        rig.commit(batch, new MemoryJournal());
         rig.assertOnce(target, 10);
     }
 

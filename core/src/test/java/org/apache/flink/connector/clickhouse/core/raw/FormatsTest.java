@@ -102,10 +102,12 @@ class FormatsTest {
         assertThatThrownBy(() -> new RawFormat("Parquet").text()).hasMessageContaining("byte[]");
         assertThatThrownBy(() -> new RawFormat("TSV", null, ';')).hasMessageContaining("Only CSV");
         assertThatThrownBy(() -> new RawFormat("CSV", null, '"')).hasMessageContaining("delimiter");
-        DB.rows("SELECT name FROM system.formats WHERE NOT is_input")
-                .forEach(name ->
+        assertThat(DB.rows("SELECT name FROM system.formats WHERE NOT is_input"))
+                .contains("Pretty")
+                .allSatisfy(name ->
                         assertThatThrownBy(() -> new RawFormat(name), name).hasMessageContaining("cannot read"));
         assertThat(DB.rows("SELECT name FROM system.formats WHERE is_input"))
+                .contains("CSV")
                 .allSatisfy(name -> assertThat(new RawFormat(name).bytes()).isNotNull());
     }
 

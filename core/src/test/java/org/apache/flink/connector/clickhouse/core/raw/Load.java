@@ -3,8 +3,6 @@ package org.apache.flink.connector.clickhouse.core.raw;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.base.Splitter;
-import io.flinkhouse.testkit.ClickHouseServer;
 import io.flinkhouse.testkit.TestDatabase;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -25,7 +23,7 @@ import org.apache.flink.connector.clickhouse.core.error.RowException;
 import org.apache.flink.connector.clickhouse.core.schema.SchemaReader;
 import org.apache.flink.connector.clickhouse.core.schema.TableName;
 import org.apache.flink.connector.clickhouse.core.schema.TableSchema;
-import org.apache.flink.connector.clickhouse.core.type.SqlText;
+import org.apache.flink.connector.clickhouse.core.schema.TestQueries;
 
 /** Feeds records to a raw encoder as a sink would, and posts its batches to the real server. */
 final class Load {
@@ -52,14 +50,7 @@ final class Load {
     }
 
     TableSchema schema() {
-        return SchemaReader.read(
-                sql -> db.rows(sql).stream()
-                        .map(row -> Splitter.on('\t')
-                                .splitToStream(row)
-                                .map(field -> SqlText.unquote("'" + field + "'"))
-                                .toList())
-                        .toList(),
-                table);
+        return SchemaReader.read(TestQueries.on(db), table);
     }
 
     EncoderSettings encoderSettings() {
@@ -145,11 +136,10 @@ final class Load {
     }
 
     void post(Payload payload, Map<String, String> more) {
-        Map<String, String> parameters = new HashMap<>(db.parameters());
-        parameters.putAll(payload.settings());
+        Map<String, String> parameters = new HashMap<>(payload.settings());
         parameters.putAll(more);
         parameters.put("async_insert", "0");
-        new Session(db.url(), db.username(), db.password(), parameters)
+        db.withParameters(parameters)
                 .execute(payload.statement(table), payload.bytes().toArray());
     }
 
@@ -172,7 +162,4 @@ final class Load {
     List<String> errors() {
         return refused.stream().map(RowException::getMessage).toList();
     }
-
-    private record Session(String url, String username, String password, Map<String, String> parameters)
-            implements ClickHouseServer {}
 }

@@ -262,8 +262,9 @@ class ScanTest {
                     Scan scan = own.scan("spread", "n");
                     List<Split> splits = own.plan(scan, 15_000);
                     assertThat(splits).hasSizeGreaterThan(2);
-                    assertThat(login == first ? splits.get(0).condition() : "`n` <")
-                            .contains("`n` <");
+                    if (login == first) {
+                        assertThat(splits.get(0).condition()).contains("`n` <");
+                    }
                     assertSame(own.interrupted(scan, splits, 4, () -> {}), upTo(20000));
                     assertThat(own.all(own.scan("local", "j"), 100_000))
                             .hasSize(10_000)

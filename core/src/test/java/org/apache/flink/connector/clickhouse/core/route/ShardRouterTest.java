@@ -34,7 +34,7 @@ import org.apache.flink.connector.clickhouse.core.delivery.Guard;
 import org.apache.flink.connector.clickhouse.core.error.SchemaException;
 import org.apache.flink.connector.clickhouse.core.exactlyonce.ExactlyOnceGuard;
 import org.apache.flink.connector.clickhouse.core.exactlyonce.Journal;
-import org.apache.flink.connector.clickhouse.core.exactlyonce.Mark;
+import org.apache.flink.connector.clickhouse.core.exactlyonce.MemoryJournal;
 import org.apache.flink.connector.clickhouse.core.exactlyonce.Stores;
 import org.apache.flink.connector.clickhouse.core.raw.RawFormat;
 import org.apache.flink.connector.clickhouse.core.schema.TableName;
@@ -415,24 +415,5 @@ class ShardRouterTest {
         Batch batch = new Batch(destination, "staged", encoder.seal(new ByteBuf()), false);
         Guard guard = new ExactlyOnceGuard(batch, Stores.behind(destination), journal, false);
         guard.beforeAttempt(guard.connection());
-    }
-
-    private static final class MemoryJournal implements Journal {
-        private Mark mark;
-
-        @Override
-        public Mark recall() {
-            return mark;
-        }
-
-        @Override
-        public void remember(Mark next) {
-            mark = next;
-        }
-
-        @Override
-        public void forget() {
-            mark = null;
-        }
     }
 }
