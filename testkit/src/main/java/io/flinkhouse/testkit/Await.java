@@ -19,4 +19,12 @@ public final class Await {
             Thread.sleep(20);
         }
     }
+
+    /**
+     * Waits until the server has run this long. After a lost reply, a server whose uptime in whole seconds is below the
+     * age of the attempt counts as restarted, and at-least-once delivery then stores the batch again.
+     */
+    public static void uptime(ClickHouseServer server, int seconds) throws InterruptedException {
+        until(() -> server.queryLong("SELECT uptime()") >= seconds);
+    }
 }

@@ -112,6 +112,7 @@ class DeadLetterTest extends DeliveryTestBase {
 
     @Test
     void theTableTakesOnlyTheBadRows() throws Exception {
+        Await.uptime(db, 3);
         proxy.failNextInserts(Fault.dropReply(), Fault.pass(), Fault.dropReply(), Fault.dropReply());
         Flink.await(run(
                 sink(guarantee).setMaxRecordSizeInBytes(1000).setDeadLetterTable(letters),

@@ -3,6 +3,7 @@ package org.apache.flink.connector.clickhouse.delivery;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.clickhouse.data.ClickHouseFormat;
+import io.flinkhouse.testkit.Await;
 import io.flinkhouse.testkit.proxy.Fault;
 import java.util.List;
 import org.apache.flink.api.common.typeinfo.PrimitiveArrayTypeInfo;
@@ -43,6 +44,7 @@ class RawInputTest extends DeliveryTestBase {
     @ParameterizedTest
     @EnumSource(names = {"AT_LEAST_ONCE", "EXACTLY_ONCE"})
     void eachParquetFileIsOneInsertAndALostReplyDoublesNone(DeliveryGuarantee guarantee) throws Exception {
+        Await.uptime(db, 3);
         Feed<byte[]> files = new Feed<>(PrimitiveArrayTypeInfo.BYTE_PRIMITIVE_ARRAY_TYPE_INFO);
         for (; fed < 750; fed += 250) {
             files.add(List.of(db.queryBytes("SELECT number AS id, 'x' AS name, toInt32(1) AS amount FROM numbers(" + fed

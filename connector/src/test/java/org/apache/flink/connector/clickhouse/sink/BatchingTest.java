@@ -185,6 +185,7 @@ class BatchingTest {
 
     @Test
     void reportsEveryMetric() throws Exception {
+        Await.uptime(db, 3);
         proxy.failNextInserts(Fault.dropReply());
         List<Event> events = new ArrayList<>(Event.range(0, 250));
         events.add(Event.of(-1));

@@ -164,7 +164,8 @@ class EndpointsTest {
     @CsvSource({"AT_LEAST_ONCE, 0, 1", "AT_LEAST_ONCE, 1500, 2", "EXACTLY_ONCE, 1500, 1"})
     void aBatchInDoubtMovesOnlyIfItMayBeDoubled(DeliveryGuarantee guarantee, int outageMillis, int copies)
             throws Exception {
-        Await.until(() -> Stream.of(first, second).allMatch(server -> server.queryLong("SELECT uptime()") > 1));
+        Await.uptime(first, 2);
+        Await.uptime(second, 2);
         try (FaultProxy one = FaultProxy.start(first);
                 FaultProxy two = FaultProxy.start(second)) {
             AtomicLong lostAt = new AtomicLong();

@@ -124,8 +124,7 @@ class RowKindsTest {
                     .contains("would never collapse");
             assertThat(db.queryLong("SELECT sum(s) FROM " + plain)).isEqualTo(2);
 
-            // A server that has only just started may have crashed in between.
-            Await.until(() -> db.queryLong("SELECT uptime()") > 3);
+            Await.uptime(db, 4);
             String deduplicating = db.createTable(COLLAPSING + " SETTINGS non_replicated_deduplication_window = 10");
             proxy.failNextInserts(Fault.dropReply());
             Flink.write(

@@ -105,7 +105,8 @@ class ShardsTest {
     @CsvSource({"true, AT_LEAST_ONCE", "false, AT_LEAST_ONCE", "true, EXACTLY_ONCE", "false, EXACTLY_ONCE"})
     void lostRepliesDoubleNothing(boolean direct, DeliveryGuarantee guarantee) throws Exception {
         String table = distributed(Event.DEDUPLICATING_TABLE, "cityHash64(name)");
-        Await.until(() -> cluster.servers().stream().allMatch(server -> server.queryLong("SELECT uptime()") > 2));
+        Await.uptime(entry, 3);
+        Await.uptime(cluster.servers().get(1), 3);
         first.failNextInserts(Fault.dropReply(), Fault.pass(), Fault.dropReply());
         second.failNextInserts(Fault.dropReply(), Fault.pass(), Fault.dropReply());
         StreamExecutionEnvironment env = Flink.recoveringEnv();

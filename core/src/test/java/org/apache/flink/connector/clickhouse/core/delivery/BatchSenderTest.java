@@ -38,8 +38,7 @@ class BatchSenderTest {
 
     @BeforeEach
     void outlastTheFirstSecond() throws InterruptedException {
-        // A server younger than an attempt counts as restarted.
-        Await.until(() -> server.queryLong("SELECT uptime()") >= 1);
+        Await.uptime(server, 1);
     }
 
     static Stream<Fault> passingFaults() {
