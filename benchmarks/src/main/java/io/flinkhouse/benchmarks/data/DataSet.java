@@ -1,5 +1,7 @@
 package io.flinkhouse.benchmarks.data;
 
+import java.util.UUID;
+
 import static io.flinkhouse.benchmarks.data.FieldType.BOOL;
 import static io.flinkhouse.benchmarks.data.FieldType.DECIMAL;
 import static io.flinkhouse.benchmarks.data.FieldType.DECIMALS;
@@ -43,7 +45,9 @@ public enum DataSet {
     LOGS,
     WIDE,
     NESTED,
-    EVENTS_10X_COLUMNS,
+ /** Kept for measuring: the connector is never profiled or tuned on it. */
+ ORDERS,
+ EVENTS_10X_COLUMNS,
     EVENTS_10X_STRINGS;
 
     public static final int POOL_ROWS = 32_000;
@@ -67,6 +71,7 @@ public enum DataSet {
                     case LOGS -> logs();
                     case WIDE -> IntStream.range(0, 99).mapToObj(DataSet::wide).toList();
                     case NESTED -> nested();
+ case ORDERS -> orders();
                     case EVENTS_10X_COLUMNS ->
                         IntStream.range(0, 11)
                                 .mapToObj(copy -> events("_" + copy, 1))
@@ -147,6 +152,26 @@ public enum DataSet {
                         "quantities",
                         INT32_MATRIX,
                         random -> list(random, 4, () -> list(random, 6, () -> random.nextInt(1000)))));
+    }
+
+    private static List<Field> orders() {
+        List<String> places = List.of("rue école straße marché peña norte main park hill road bridge west".split(" "));
+        return List.of(
+                label("status", 6),
+                time("created_at"),
+                time("updated_at"),
+                new Field("customer_id", INT64, random -> random.nextLong(50_000_000)),
+                new Field("order_key", STRING, random -> new UUID(random.nextLong(), random.nextLong()).toString()),
+                label("warehouse", 3000),
+                label("currency", 12),
+                new Field("address", STRING, random -> random.nextInt(500) + " " + words(random, places, 2, 5, " ")),
+                new Field("coupon", NULLABLE_STRING, random -> random.nextInt(8) == 0 ? hex(random, 1) : null),
+                new Field("net", DECIMAL, DataSet::decimal),
+                new Field("tax", DECIMAL, DataSet::decimal),
+                new Field("shipping", DECIMAL, DataSet::decimal),
+                new Field("items", UINT8, random -> random.nextInt(1, 20)),
+                new Field("weight_g", INT32, random -> random.nextInt(40_000)),
+                new Field("is_gift", BOOL, random -> random.nextInt(20) == 0));
     }
 
     /** Each row has a string of its own, as after deserialization, so identity is no short cut. */

@@ -26,7 +26,7 @@ import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
 
-/** The Java type in which a stream holds its rows. Mutable ones are reused, with only the id changed. */
+/** The Java type in which a stream holds its rows. POJOs and binary rows are reused, with only the id changed. */
 public enum Form {
     POJO,
     /** POJOs of which one in {@link #BAD_EVERY} has a number that its column cannot hold. */
@@ -56,16 +56,13 @@ public enum Form {
                     return pojo;
                 });
             case RECORD -> pooled(pool, program::newPojo, program::newRecord);
-            case ROW ->
-                pooled(pool, Form::row, (row, id) -> {
-                    row.setField(0, id);
-                    return row;
-                });
-            case MAP ->
-                pooled(pool, row -> map(fields, row), (map, id) -> {
-                    map.put("id", id);
-                    return map;
-                });
+            // Made anew, since a boxed id in a pooled one would keep the collector busier than the sink.
+            case ROW -> pooled(pool, Form::row, Form::withId);
+            case MAP -> pooled(pool, row -> map(fields, row), (pooled, id) -> {
+                Map<String, @Nullable Object> map = new HashMap<>(pooled);
+                map.put("id", id);
+                return map;
+            });
             case ROW_DATA, CHANGES -> {
                 DataStructureConverter<Object, Object> converter =
                         DataStructureConverters.getConverter(TypeConversions.fromLogicalToDataType(sqlType(data)));
@@ -162,6 +159,15 @@ public enum Form {
 
     private static Row row(List<@Nullable Object> values) {
         return Row.of(values.stream().map(Form::withArrays).toArray());
+    }
+
+    private static Row withId(Row pooled, long id) {
+        Row row = new Row(pooled.getArity());
+        row.setField(0, id);
+        for (int i = 1; i < row.getArity(); i++) {
+            row.setField(i, pooled.getField(i));
+        }
+        return row;
     }
 
     /** Flink's rows hold arrays where POJOs hold lists. */
