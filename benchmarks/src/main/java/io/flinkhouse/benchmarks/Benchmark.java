@@ -47,7 +47,11 @@ public final class Benchmark implements Callable<Integer> {
     @Option(names = "--only", split = ",", paramLabel = "NAME", description = "Comparisons of the full run.")
     private List<String> names = new ArrayList<>();
 
-    @Option(names = "--data", split = ",", paramLabel = "DATA", description = "metrics, events, logs, wide, nested or orders.")
+    @Option(
+            names = "--data",
+            split = ",",
+            paramLabel = "DATA",
+            description = "metrics, events, logs, wide, nested or orders.")
     private List<DataSet> data = new ArrayList<>();
 
     @Option(

@@ -37,11 +37,7 @@ record Comparison(
     static List<Comparison> all() {
         List<Comparison> all = new ArrayList<>();
         // Equal rows, because a table merges more often the more it holds.
-        all.add(of(
-                        "main",
-                        DataSet.EVENTS,
-                        List.of(MERGETREE, RESORTED, NULL),
-                        "pojo sql convertor official blocks")
+        all.add(of("main", DataSet.EVENTS, List.of(MERGETREE, RESORTED, NULL), "pojo sql convertor official blocks")
                 .ofRows(8_000_000));
         new EnumMap<>(Map.of(
                         DataSet.METRICS,
@@ -50,7 +46,10 @@ record Comparison(
                         1_800_000,
                         DataSet.WIDE,
                         800_000,
-                        DataSet.NESTED, 3_000_000, DataSet.ORDERS, 5_000_000))
+                        DataSet.NESTED,
+                        3_000_000,
+                        DataSet.ORDERS,
+                        5_000_000))
                 .forEach((data, rows) -> all.add(
                         of("main", data, BOTH, "pojo sql official blocks").ofRows(rows)));
         // These rivals are too slow for as many rows, so each contender runs for the same time.

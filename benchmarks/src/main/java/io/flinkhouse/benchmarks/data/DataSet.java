@@ -1,7 +1,5 @@
 package io.flinkhouse.benchmarks.data;
 
-import java.util.UUID;
-
 import static io.flinkhouse.benchmarks.data.FieldType.BOOL;
 import static io.flinkhouse.benchmarks.data.FieldType.DECIMAL;
 import static io.flinkhouse.benchmarks.data.FieldType.DECIMALS;
@@ -29,6 +27,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -45,9 +44,9 @@ public enum DataSet {
     LOGS,
     WIDE,
     NESTED,
- /** Kept for measuring: the connector is never profiled or tuned on it. */
- ORDERS,
- EVENTS_10X_COLUMNS,
+    /** Kept for measuring: the connector is never profiled or tuned on it. */
+    ORDERS,
+    EVENTS_10X_COLUMNS,
     EVENTS_10X_STRINGS;
 
     public static final int POOL_ROWS = 32_000;
@@ -71,7 +70,7 @@ public enum DataSet {
                     case LOGS -> logs();
                     case WIDE -> IntStream.range(0, 99).mapToObj(DataSet::wide).toList();
                     case NESTED -> nested();
- case ORDERS -> orders();
+                    case ORDERS -> orders();
                     case EVENTS_10X_COLUMNS ->
                         IntStream.range(0, 11)
                                 .mapToObj(copy -> events("_" + copy, 1))

@@ -58,11 +58,12 @@ public enum Form {
             case RECORD -> pooled(pool, program::newPojo, program::newRecord);
             // Made anew, since a boxed id in a pooled one would keep the collector busier than the sink.
             case ROW -> pooled(pool, Form::row, Form::withId);
-            case MAP -> pooled(pool, row -> map(fields, row), (pooled, id) -> {
-                Map<String, @Nullable Object> map = new HashMap<>(pooled);
-                map.put("id", id);
-                return map;
-            });
+            case MAP ->
+                pooled(pool, row -> map(fields, row), (pooled, id) -> {
+                    Map<String, @Nullable Object> map = new HashMap<>(pooled);
+                    map.put("id", id);
+                    return map;
+                });
             case ROW_DATA, CHANGES -> {
                 DataStructureConverter<Object, Object> converter =
                         DataStructureConverters.getConverter(TypeConversions.fromLogicalToDataType(sqlType(data)));

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 
 /**
@@ -23,8 +22,8 @@ record Result(List<Sample> samples, List<Sample> baseline) {
         JVM_NS("JVM CPU, ns a row"),
         SERVER_NS("Server CPU, ns a row"),
         ALLOCATED("Allocated, B a row"),
-        ALLOCATED_NET("Net of discard"),
-        ALLOCATED_NET_STEADY("Net, second half"),
+        ALLOCATED_STEADY("In the second half"),
+        ALLOCATED_NET_STEADY("The same, less discard"),
         WIRE("Wire, B a row"),
         PARTS("Parts"),
         JOB_MS("Whole job, ms"),
@@ -65,8 +64,8 @@ record Result(List<Sample> samples, List<Sample> baseline) {
             case JVM_NS -> perRow(samples, sample -> sample.usage().cpuNanos());
             case SERVER_NS -> perRow(samples, Sample::serverCpuNanos);
             case ALLOCATED -> allocated(samples);
-            case ALLOCATED_NET -> allocated(samples).minus(sourceShare(Result::allocated));
-            case ALLOCATED_NET_STEADY -> steady(samples).minus(sourceShare(Result::steady));
+            case ALLOCATED_STEADY -> steady(samples);
+            case ALLOCATED_NET_STEADY -> steady(samples).minus(sourceShare());
             case WIRE -> perRow(samples, Sample::wireBytes);
             case PARTS -> over(samples, Sample::parts);
             case JOB_MS -> over(samples, sample -> sample.usage().jobNanos() / 1e6);
@@ -77,10 +76,8 @@ record Result(List<Sample> samples, List<Sample> baseline) {
         };
     }
 
-    private double sourceShare(Function<List<Sample>, Spread> measure) {
-        return contender().kind().isCeiling()
-                ? Double.NaN
-                : measure.apply(baseline).median();
+    private double sourceShare() {
+        return contender().kind().isCeiling() ? Double.NaN : steady(baseline).median();
     }
 
     private static Spread allocated(List<Sample> runs) {
