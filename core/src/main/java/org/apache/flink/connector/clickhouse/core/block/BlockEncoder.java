@@ -34,6 +34,9 @@ public final class BlockEncoder<T> implements BatchEncoder<T> {
     /** Keeps every offset in a buffer within an int, with room for the record that does not fit. */
     private static final long MAX_BLOCK_BYTES = 1L << 30;
 
+    /** Fits the second-level cache beside the records that are being read. */
+    private static final long BYTES_BETWEEN_SPILLS = 1 << 17;
+
     // A refused record is rendered whole unless it is far past the size limit.
     private static final long MIN_RENDERED_CHARS = 1 << 16;
     private static final long MAX_RENDERED_CHARS = 1 << 22;
@@ -48,6 +51,7 @@ public final class BlockEncoder<T> implements BatchEncoder<T> {
     private final long emptyBytes;
     private final long maxBytes;
     private long bytes;
+    private long bytesAtSpill;
     private int rows;
 
     /**
@@ -118,6 +122,9 @@ public final class BlockEncoder<T> implements BatchEncoder<T> {
         if (appended) {
             bytes += meter.used();
             rows++;
+            if (bytes - bytesAtSpill > BYTES_BETWEEN_SPILLS) {
+                spill();
+            }
         }
         return appended;
     }
@@ -136,6 +143,13 @@ public final class BlockEncoder<T> implements BatchEncoder<T> {
             text = JsonText.describe(Map.of("record", text), ValueAdapter.NONE, maxChars);
         }
         return text.getBytes(StandardCharsets.UTF_8);
+    }
+
+    private void spill() {
+        for (ColumnWriter writer : writers) {
+            writer.spill();
+        }
+        bytesAtSpill = bytes;
     }
 
     private void truncate(int size) {
@@ -179,6 +193,7 @@ public final class BlockEncoder<T> implements BatchEncoder<T> {
         truncate(0);
         rows = 0;
         bytes = emptyBytes;
+        bytesAtSpill = 0;
         return payload;
     }
 

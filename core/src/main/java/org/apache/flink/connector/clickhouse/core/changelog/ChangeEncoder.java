@@ -123,6 +123,7 @@ final class ChangeEncoder<T> extends ForwardingEncoder<T> implements RowHook<T> 
                     .filter(writers::containsKey)
                     .map(writers::get)
                     .forEach(sortingKey::add);
+            sortingKey.forEach(ColumnWriter::keepReadable);
         }
         if (!plan.recordsMayBringMark() || !writers.containsKey(plan.table.mark)) {
             return fields;

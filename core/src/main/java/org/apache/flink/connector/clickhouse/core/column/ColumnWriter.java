@@ -32,6 +32,7 @@ public abstract class ColumnWriter {
     final ColumnType type;
     final ColumnContext context;
     private final Meter meter;
+    private boolean readBack;
 
     ColumnWriter(ColumnType type, ColumnContext context) {
         this.type = type;
@@ -193,6 +194,20 @@ public abstract class ColumnWriter {
 
     /** Keeps the first {@code size} values, which must be whole, and forgets all else. */
     public abstract void truncate(int size);
+
+    /** Says that {@link #writeRowBinary} will be asked for any value, so that {@link #spill} must leave them. */
+    public final void keepReadable() {
+        readBack = true;
+    }
+
+    /** Moves the values, which must be whole, to a {@link Spill}. They can then only be sealed, or all be forgotten. */
+    public final void spill() {
+        if (!readBack) {
+            spillValues();
+        }
+    }
+
+    void spillValues() {}
 
     /** The most bytes that a value takes in a block beyond those it reports to the {@link Meter}. */
     public abstract int fixedBytes();

@@ -11,6 +11,7 @@ import org.apache.flink.connector.clickhouse.core.value.ValueKind;
 abstract class FixedWidthWriter extends ColumnWriter {
     final ByteBuf data = new ByteBuf();
     final int width;
+    private final Spill earlier = new Spill();
 
     FixedWidthWriter(ColumnType type, ColumnContext context, int width) {
         super(type, context);
@@ -54,12 +55,17 @@ abstract class FixedWidthWriter extends ColumnWriter {
 
     @Override
     public final int size() {
-        return data.size() / width;
+        return earlier.values() + data.size() / width;
     }
 
     @Override
     public final void truncate(int size) {
-        data.setSize(size * width);
+        data.setSize(earlier.truncate(size) * width);
+    }
+
+    @Override
+    final void spillValues() {
+        earlier.take(data, data.size() / width);
     }
 
     @Override
@@ -69,12 +75,13 @@ abstract class FixedWidthWriter extends ColumnWriter {
 
     @Override
     final void writeData(ByteBuf out) {
+        earlier.writeTo(out);
         out.put(data);
     }
 
     @Override
     public final void writeRowBinary(int index, ByteBuf out) {
-        out.put(data.array(), index * width, width);
+        out.put(data.array(), (index - earlier.values()) * width, width);
     }
 
     final void writeNumberText(String value) {

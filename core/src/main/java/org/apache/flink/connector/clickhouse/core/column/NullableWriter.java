@@ -40,6 +40,11 @@ final class NullableWriter extends WrappingWriter {
     }
 
     @Override
+    void spillValues() {
+        inner.spill();
+    }
+
+    @Override
     public int fixedBytes() {
         return 1 + inner.fixedBytes();
     }

@@ -69,6 +69,11 @@ final class OmittableWriter extends WrappingWriter {
     }
 
     @Override
+    void spillValues() {
+        inner.spill();
+    }
+
+    @Override
     public int fixedBytes() {
         return inner.fixedBytes();
     }

@@ -62,6 +62,11 @@ abstract class RepeatedWriter extends ColumnWriter {
     }
 
     @Override
+    final void spillValues() {
+        elements.spill();
+    }
+
+    @Override
     public final int fixedBytes() {
         return Long.BYTES;
     }

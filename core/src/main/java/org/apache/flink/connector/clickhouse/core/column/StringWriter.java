@@ -11,19 +11,16 @@ import org.apache.flink.connector.clickhouse.core.value.ValueKind;
 /** String: text as UTF-8, or any bytes. */
 final class StringWriter extends ColumnWriter {
     private static final int LONGEST_WITH_ONE_LENGTH_BYTE = 0x7F;
-    private static final int VALUES_BETWEEN_MARKS = 1024;
 
+    private final Spill earlier = new Spill();
+
+    // The values since the last spill, which the fields below count from.
     private final ByteBuf data = new ByteBuf();
-
     private int size;
 
     // Where one value starts. Rollbacks walk on from here, so that no offset is kept for each value.
     private int cursorIndex;
     private int cursor;
-
-    // Where a later one starts. The cursor follows it, so that no rollback has far to walk.
-    private int markIndex;
-    private int mark;
 
     // Where each of the first values ends. Only a key's column has them, since it is read back in any order.
     private int[] ends = new int[1];
@@ -53,7 +50,7 @@ final class StringWriter extends ColumnWriter {
         } else {
             writeLongOrWide(value);
         }
-        count();
+        size++;
     }
 
     private void writeLongOrWide(String value) {
@@ -107,16 +104,7 @@ final class StringWriter extends ColumnWriter {
     public void writeBytes(byte[] bytes, int offset, int length) {
         putLength(length);
         data.put(bytes, offset, length);
-        count();
-    }
-
-    private void count() {
-        if (++size % VALUES_BETWEEN_MARKS == 0) {
-            cursorIndex = markIndex;
-            cursor = mark;
-            markIndex = size;
-            mark = data.size();
-        }
+        size++;
     }
 
     @Override
@@ -132,7 +120,7 @@ final class StringWriter extends ColumnWriter {
     @Override
     void writeZero() {
         data.putByte(0);
-        count();
+        size++;
     }
 
     private int startOf(int index) {
@@ -160,16 +148,20 @@ final class StringWriter extends ColumnWriter {
 
     @Override
     public int size() {
-        return size;
+        return earlier.values() + size;
     }
 
     @Override
     public void truncate(int newSize) {
-        data.setSize(startOf(newSize));
-        size = newSize;
-        knownEnds = Math.min(knownEnds, newSize);
-        markIndex = cursorIndex;
-        mark = cursor;
+        size = earlier.truncate(newSize);
+        data.setSize(startOf(size));
+        knownEnds = Math.min(knownEnds, size);
+    }
+
+    @Override
+    void spillValues() {
+        earlier.take(data, size);
+        truncate(earlier.values());
     }
 
     @Override
@@ -179,11 +171,13 @@ final class StringWriter extends ColumnWriter {
 
     @Override
     void writeData(ByteBuf out) {
+        earlier.writeTo(out);
         out.put(data);
     }
 
     @Override
-    public void writeRowBinary(int index, ByteBuf out) {
+    public void writeRowBinary(int position, ByteBuf out) {
+        int index = position - earlier.values();
         if (index + 1 >= ends.length) {
             ends = Arrays.copyOf(ends, 2 * (index + 1));
         }

@@ -223,6 +223,13 @@ public final class TupleWriter extends ColumnWriter {
     }
 
     @Override
+    void spillValues() {
+        for (ColumnWriter field : fields) {
+            field.spill();
+        }
+    }
+
+    @Override
     public int fixedBytes() {
         return Math.max(
                 1, Arrays.stream(fields).mapToInt(ColumnWriter::fixedBytes).sum());
