@@ -99,7 +99,9 @@ final class Rounds {
                 ? DISCARD_SECONDS
                 : options.seconds * (table == TableKind.NULL ? 2 : 1);
         for (int i = 0; i < runs; i++) {
-            long size = comparison.focus() == Focus.DELAY ? 2 : fixed > 0 ? Math.min(fixed, rows) : rows;
+            // The last has the full size, or the first measured run would pay for the server's growth.
+            long most = i == runs - 1 ? fixed : Math.min(fixed, rows);
+            long size = comparison.focus() == Focus.DELAY ? 2 : fixed > 0 ? most : rows;
             rows = Math.round(run(comparison, table, contender, size, "warm-up").rowsPerSecond() * seconds / 1000 + 1)
                     * 1000;
         }
