@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Locale;
-import net.jpountz.lz4.LZ4FrameOutputStream;
 import net.jpountz.util.Native;
 import org.slf4j.LoggerFactory;
 
@@ -13,20 +12,22 @@ import org.slf4j.LoggerFactory;
 public enum Compression {
     NONE {
         @Override
-        OutputStream wrap(OutputStream out) {
-            return out;
+        void write(ByteBuf plain, OutputStream out) throws IOException {
+            out.write(plain.array(), 0, plain.size());
         }
     },
     LZ4 {
         @Override
-        OutputStream wrap(OutputStream out) throws IOException {
-            return new LZ4FrameOutputStream(out, LZ4FrameOutputStream.BLOCKSIZE.SIZE_256KB);
+        void write(ByteBuf plain, OutputStream out) throws IOException {
+            Lz4Frame.write(plain, out);
         }
     },
     ZSTD {
         @Override
-        OutputStream wrap(OutputStream out) throws IOException {
-            return Zstd.wrap(out);
+        void write(ByteBuf plain, OutputStream out) throws IOException {
+            try (OutputStream zstd = Zstd.wrap(out)) {
+                NONE.write(plain, zstd);
+            }
         }
     };
 
@@ -39,7 +40,7 @@ public enum Compression {
         }
     }
 
-    abstract OutputStream wrap(OutputStream out) throws IOException;
+    abstract void write(ByteBuf plain, OutputStream out) throws IOException;
 
     /** The value of the Content-Encoding header. */
     public String httpName() {
@@ -56,8 +57,8 @@ public enum Compression {
 
     /** Closes {@code target}. */
     public void compress(ByteBuf plain, OutputStream target) throws IOException {
-        try (OutputStream out = wrap(target)) {
-            out.write(plain.array(), 0, plain.size());
+        try (target) {
+            write(plain, target);
         }
     }
 
