@@ -1,10 +1,8 @@
 package org.apache.flink.connector.clickhouse.internal.rowdata;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiFunction;
-import java.util.stream.IntStream;
 import org.apache.flink.connector.clickhouse.core.column.ColumnWriter;
 import org.apache.flink.connector.clickhouse.core.column.TupleWriter;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
@@ -27,9 +25,7 @@ final class Parts {
         this.types = type.getChildren();
         this.columns = columns;
         this.positions = positions;
-        this.unfilled = IntStream.range(0, columns.size())
-                .filter(position -> Arrays.stream(positions).noneMatch(filled -> filled == position))
-                .toArray();
+        this.unfilled = TupleWriter.unfilledBy(positions, columns.size());
     }
 
     /** Null for a scalar, and for a column of another shape, which must be given the value as one object. */

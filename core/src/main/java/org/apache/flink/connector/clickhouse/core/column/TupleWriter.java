@@ -82,7 +82,7 @@ public final class TupleWriter extends ColumnWriter {
         for (int i = 0; i < to.length; i++) {
             reasons.add(fields[to[i]].mismatch(types.get(i)));
         }
-        for (int position : unfilledBy(to)) {
+        for (int position : unfilledBy(to, fields.length)) {
             try {
                 ColumnWriters.of(fields[position].type, context).writeNull();
             } catch (ValueException e) {
@@ -156,16 +156,17 @@ public final class TupleWriter extends ColumnWriter {
             } catch (IllegalArgumentException e) {
                 throw refuse(whole, String.valueOf(e.getMessage()));
             }
-            unfilled = unfilledBy(found);
+            unfilled = unfilledBy(found, fields.length);
             positions = found;
             names = List.copyOf(fieldNames);
         }
         return positions;
     }
 
-    private int[] unfilledBy(int[] filled) {
+    /** The elements of a tuple that are not among the {@code filled} ones. */
+    public static int[] unfilledBy(int[] filled, int arity) {
         BitSet open = new BitSet();
-        open.set(0, fields.length);
+        open.set(0, arity);
         Arrays.stream(filled).forEach(open::clear);
         return open.stream().toArray();
     }
