@@ -1,5 +1,6 @@
 package org.apache.flink.connector.clickhouse.internal.rowdata;
 
+import org.apache.flink.connector.clickhouse.core.bytes.LittleEndian;
 import org.apache.flink.core.memory.MemorySegment;
 import org.apache.flink.table.data.binary.BinaryRowData;
 import org.apache.flink.table.data.binary.BinarySection;
@@ -33,6 +34,16 @@ final class BinaryLayout {
     /** An array's bits follow its size. */
     static boolean isNullInArray(byte[] bytes, int start, int index) {
         return isSet(bytes, start + Integer.BYTES, index);
+    }
+
+    /** Whether an array, whose first slot is at {@code slots}, has a null. */
+    static boolean hasNull(byte[] bytes, int start, int slots) {
+        // The last word is read apart, so that an array of up to 32 elements, even an empty one, takes no branch.
+        int bits = LittleEndian.getInt(bytes, slots - Integer.BYTES);
+        for (int at = start + Integer.BYTES; at < slots - Integer.BYTES; at += Integer.BYTES) {
+            bits |= LittleEndian.getInt(bytes, at);
+        }
+        return bits != 0;
     }
 
     private static boolean isSet(byte[] bytes, int first, int bit) {

@@ -11,13 +11,13 @@ import org.apache.flink.connector.clickhouse.core.column.TupleWriter;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
 import org.apache.flink.table.data.DecimalData;
 import org.apache.flink.table.data.TimestampData;
-import org.apache.flink.table.data.binary.BinaryArrayData;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 import org.jspecify.annotations.Nullable;
 
 /** Writes values straight from the bytes of Flink's binary rows, whose getters would make an object for each. */
 final class BinaryWriters {
+
     private BinaryWriters() {}
 
     /** Adds the value, which is not null, whose slot is at {@code at} in the row or array that begins at {@code start}. */
@@ -129,32 +129,16 @@ final class BinaryWriters {
         }
         switch (type.getTypeRoot()) {
             case ARRAY:
-                OfWhole elements = elements(type.getChildren().get(0), inner.get(0));
+                OfWhole elements = BinaryElements.writer(type.getChildren().get(0), inner.get(0));
                 return (bytes, start, to) ->
                         elements.write(bytes, start, to.beginArray(LittleEndian.getInt(bytes, start)));
             case MAP:
                 return map(
-                        elements(type.getChildren().get(0), inner.get(0)),
-                        elements(type.getChildren().get(1), inner.get(1)));
+                        BinaryElements.writer(type.getChildren().get(0), inner.get(0)),
+                        BinaryElements.writer(type.getChildren().get(1), inner.get(1)));
             default:
                 return row(parts, inner.toArray(new OfSlot[0]));
         }
-    }
-
-    /** Adds each element of an array as a value of its own. */
-    private static OfWhole elements(LogicalType type, OfSlot element) {
-        int stride = BinaryArrayData.calculateFixLengthPartSize(type);
-        return (bytes, start, to) -> {
-            int size = LittleEndian.getInt(bytes, start);
-            int at = start + BinaryArrayData.calculateHeaderInBytes(size);
-            for (int i = 0; i < size; i++, at += stride) {
-                if (BinaryLayout.isNullInArray(bytes, start, i)) {
-                    to.writeNull();
-                } else {
-                    element.write(bytes, start, at, to);
-                }
-            }
-        };
     }
 
     /** A map is the bytes that its keys take, the array of the keys and that of the values. */

@@ -9,24 +9,14 @@ import org.apache.flink.connector.clickhouse.core.column.Step;
 import org.apache.flink.connector.clickhouse.core.column.ValueException;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
 import org.apache.flink.table.data.RowData;
-import org.apache.flink.table.data.binary.BinaryRowData;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.jspecify.annotations.Nullable;
 
 /** The step that writes one field of a row: from its bytes if the row is binary, else through its getters. */
 final class FieldStep {
-    private static final MethodHandle WRITE = Handles.ofStatic(
-            MethodHandles.lookup(),
-            FieldStep.class,
-            "write",
-            void.class,
-            int.class,
-            int.class,
-            String.class,
-            SlotWriter.class,
-            BinaryWriters.OfSlot.class,
-            ColumnWriter.class,
-            RowData.class);
+    private static final MethodHandle IS_IN_BYTES = Handles.named(MethodHandles.lookup(), "isInBytes");
+    private static final MethodHandle FROM_BYTES = Handles.named(MethodHandles.lookup(), "fromBytes");
+    private static final MethodHandle FROM_GETTERS = Handles.named(MethodHandles.lookup(), "fromGetters");
 
     private FieldStep() {}
 
@@ -34,43 +24,39 @@ final class FieldStep {
     static Step of(LogicalType declared, int position, int arity, String nullHint, ColumnWriter column) {
         LogicalType type = SqlTypes.plainThroughout(declared);
         ColumnType target = column.type();
-        return new Step(
-                List.of(WRITE, position, arity, nullHint, type, target.name()),
+        Step step = new Step(
+                List.of(FROM_GETTERS, position, arity, nullHint, type, target.name()),
                 List.of(column),
-                () -> MethodHandles.insertArguments(
-                        WRITE,
-                        0,
-                        position,
-                        arity,
-                        nullHint,
-                        SlotWriters.of(type, Slots.ROW, target),
-                        BinaryWriters.ofSlot(type, target)));
+                () -> code(type, position, arity, nullHint, target));
+        return RowNumbers.describe(step, type, position, arity);
     }
 
-    static void write(
-            int position,
-            int arity,
-            String nullHint,
-            SlotWriter getters,
-            BinaryWriters.@Nullable OfSlot binary,
-            ColumnWriter column,
-            RowData row) {
-        byte[] bytes = binary != null && row instanceof BinaryRowData && row.getArity() == arity
-                ? BinaryLayout.onHeap(row)
-                : null;
-        if (binary == null || bytes == null) {
-            if (row.isNullAt(position)) {
-                writeNull(column, nullHint);
-            } else {
-                getters.write(row, position, column);
-            }
-            return;
-        }
-        int start = BinaryLayout.start(row);
-        if (BinaryLayout.isNullInRow(bytes, start, position)) {
+    /** The choice is made by a handle, so that the compiler learns the usual way of each field on its own. */
+    private static MethodHandle code(LogicalType type, int position, int arity, String nullHint, ColumnType target) {
+        MethodHandle fromGetters = MethodHandles.insertArguments(
+                FROM_GETTERS, 0, position, nullHint, SlotWriters.of(type, Slots.ROW, target));
+        BinaryWriters.OfSlot binary = BinaryWriters.ofSlot(type, target);
+        return binary == null
+                ? fromGetters
+                : MethodHandles.guardWithTest(
+                        MethodHandles.insertArguments(IS_IN_BYTES, 0, position),
+                        MethodHandles.insertArguments(FROM_BYTES, 0, BinaryLayout.slotInRow(arity, position), binary),
+                        MethodHandles.dropArguments(fromGetters, 2, byte[].class));
+    }
+
+    static boolean isInBytes(int position, ColumnWriter column, RowData row, byte @Nullable [] bytes) {
+        return bytes != null && !BinaryLayout.isNullInRow(bytes, 0, position);
+    }
+
+    static void fromBytes(int slot, BinaryWriters.OfSlot binary, ColumnWriter column, RowData row, byte[] bytes) {
+        binary.write(bytes, 0, slot, column);
+    }
+
+    static void fromGetters(int position, String nullHint, SlotWriter getters, ColumnWriter column, RowData row) {
+        if (row.isNullAt(position)) {
             writeNull(column, nullHint);
         } else {
-            binary.write(bytes, start, start + BinaryLayout.slotInRow(arity, position), column);
+            getters.write(row, position, column);
         }
     }
 

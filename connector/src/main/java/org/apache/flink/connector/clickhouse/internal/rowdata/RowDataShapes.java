@@ -47,7 +47,7 @@ public final class RowDataShapes {
                 .filter(written)
                 .mapToObj(at -> field(type.getFieldNames().get(at), type.getTypeAt(at), at, arity, nullHint))
                 .collect(Collectors.toList());
-        return RecordShape.named(name, fields).preparedBy(() -> new HeapRows(arity));
+        return RecordShape.named(name, fields).preparedBy(() -> new RowBytes(arity));
     }
 
     private static RecordField<RowData> field(String name, LogicalType type, int position, int arity, String nullHint) {

@@ -45,7 +45,7 @@ final class CommitWorkers implements AutoCloseable {
     private final Servers servers;
     private final SenderPool senders;
     private final BufferPool bodies;
-    private final ByteBuf fileContent = new ByteBuf();
+
     private final DeadLetters deadLetters;
     private final BatchSender sender;
     // Short-lived, since views and deduplication windows may change under a running job.
@@ -106,9 +106,9 @@ final class CommitWorkers implements AutoCloseable {
             return null;
         }
         Path file = directory.file(WriterDirectory.BATCH, sequence, range.afterCheckpoint);
+        ByteBuf content = bodies.take();
         try {
-            fileContent.setSize(0);
-            StagingFiles.read(file, fileContent);
+            StagingFiles.read(file, content);
         } catch (FileNotFoundException e) {
             // Another job from the same savepoint may have committed it just now.
             if (new CommitLog(directory).isCommitted(sequence)) {
@@ -118,8 +118,7 @@ final class CommitWorkers implements AutoCloseable {
         }
         try {
             return StagedBatch.read(
-                    fileContent,
-                    bodies.take(),
+                    content,
                     (table, shard) -> destinations
                             .asMap()
                             .computeIfAbsent(List.of(table, shard), key -> servers.open(table, shard)));
@@ -164,7 +163,7 @@ final class CommitWorkers implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        bodies.give(batch.payload().bytes());
+        bodies.give(batch.payload().bytes().storage());
     }
 
     /** Leaves the rows in a form that ClickHouse reads, so that the user can compare them with the table. */

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.List;
+import org.apache.flink.connector.clickhouse.core.bytes.Body;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
 import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.FileSystem;
@@ -12,21 +13,25 @@ import org.apache.flink.core.fs.Path;
 
 /** The few file operations that staging needs. None renames or appends, so an object store will do. */
 final class StagingFiles {
+    private static final int READ_BYTES = 1 << 17;
+
     private StagingFiles() {}
 
     static OutputStream create(Path file) throws IOException {
         return file.getFileSystem().create(file, FileSystem.WriteMode.OVERWRITE);
     }
 
-    static void write(Path file, ByteBuf content) throws IOException {
+    static void write(Path file, Body content) throws IOException {
         try (OutputStream out = create(file)) {
-            out.write(content.array(), 0, content.size());
+            content.writeTo(out);
         }
     }
 
     static void read(Path file, ByteBuf target) throws IOException {
         try (InputStream in = file.getFileSystem().open(file)) {
-            in.transferTo(target.asOutputStream());
+            for (int read = 0; read >= 0; read = in.read(target.reserve(READ_BYTES), target.size(), READ_BYTES)) {
+                target.setSize(target.size() + read);
+            }
         }
     }
 

@@ -96,7 +96,7 @@ final class BatchQueue implements Outlet, AutoCloseable {
             throw SenderPool.unwrap(failure);
         }
         unfinished.remove(payload);
-        buffers.give(payload.bytes());
+        buffers.give(payload.bytes().storage());
         if (wakeOnRoom) {
             wakeOnRoom = false;
             onWake.run();

@@ -1,6 +1,7 @@
 package org.apache.flink.connector.clickhouse.internal.rowdata;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -16,7 +17,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.connector.clickhouse.core.batch.BatchEncoder;
 import org.apache.flink.connector.clickhouse.core.batch.EncoderSettings;
+import org.apache.flink.connector.clickhouse.core.binding.RecordShape;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
+import org.apache.flink.connector.clickhouse.core.error.SchemaException;
 import org.apache.flink.connector.clickhouse.core.schema.Column;
 import org.apache.flink.connector.clickhouse.core.schema.Engine;
 import org.apache.flink.connector.clickhouse.core.schema.TableName;
@@ -92,6 +95,7 @@ class RandomRowsTest {
     @Test
     void arraysOfEveryScalar() {
         check(SCALARS.stream()
+                .flatMap(scalar -> Stream.of(scalar, scalar + " NOT NULL"))
                 .map(scalar -> new Field(parse("ARRAY<" + scalar + ">")))
                 .toList());
     }
@@ -118,6 +122,62 @@ class RandomRowsTest {
             check(Stream.generate(() -> new Field(parse(type(2)))).limit(arity).toList());
             check(List.of(new Field(parse(rowType(arity, 0)))));
         }
+    }
+
+    @Test
+    void numbersThatTakeTheShortCutAreWrittenOrRefusedAsTheirObjectsAre() {
+        List<String> targets = List.of(
+                "Bool",
+                "UInt8",
+                "Int16",
+                "UInt32",
+                "Int64",
+                "UInt64",
+                "Float32",
+                "Float64",
+                "Decimal(9, 4)",
+                "Decimal(18, 4)",
+                "Decimal(18, 6)",
+                "DateTime",
+                "DateTime64(3)",
+                "DateTime64(3, 'Asia/Tokyo')",
+                "DateTime64(6)");
+        int compared = 0;
+        for (String scalar : SCALARS) {
+            for (String target : targets) {
+                compared +=
+                        compareWithObjects(RowType.of(new LogicalType[] {parse(scalar)}, new String[] {"c"}), target);
+            }
+        }
+        assertThat(compared).isGreaterThan(3000);
+    }
+
+    private int compareWithObjects(RowType type, String target) {
+        TableSchema table = new TableSchema(
+                new TableName("shop", "events"), List.of(new Column("c", target)), ZoneOffset.UTC, Engine.UNKNOWN);
+        EncoderSettings settings = new EncoderSettings(1 << 20, 1 << 10, random.nextBoolean(), Map.of(), 1);
+        RecordShape<RowData> shape = RowDataShapes.of("RowData", type, position -> true, "");
+        BatchEncoder<RowData> encoder;
+        try {
+            encoder = shape.create(table, settings);
+        } catch (SchemaException neverFits) {
+            return 0;
+        }
+        BatchEncoder<RowData> ofObjects =
+                shape.bind("c", shape.bindings(table).get("c").reader()).create(table, settings);
+        RowDataSerializer serializer = new RowDataSerializer(type);
+        for (int i = 0; i < 100; i++) {
+            RowData generic = (RowData) present(type, 0);
+            RowData row = random.nextBoolean() ? generic : serializer.toBinaryRow(generic);
+            assertThat(catchThrowable(() -> encoder.tryAppend(row)) == null)
+                    .as("%s into %s", generic, target)
+                    .isEqualTo(catchThrowable(() -> ofObjects.tryAppend(row)) == null);
+        }
+        int rows = encoder.rows();
+        assertThat(encoder.seal(new ByteBuf()).bytes().toArray())
+                .as("%s into %s", type, target)
+                .isEqualTo(ofObjects.seal(new ByteBuf()).bytes().toArray());
+        return rows;
     }
 
     private String type(int depth) {
@@ -205,8 +265,8 @@ class RandomRowsTest {
             case BOOLEAN -> random.nextBoolean();
             case TINYINT -> (byte) random.nextInt();
             case SMALLINT -> (short) random.nextInt();
-            case INTEGER, INTERVAL_YEAR_MONTH -> random.nextInt();
-            case BIGINT -> random.nextLong();
+            case INTEGER, INTERVAL_YEAR_MONTH -> random.nextInt() >> random.nextInt(32);
+            case BIGINT -> random.nextLong() >> random.nextInt(64);
             case FLOAT -> (float) random.nextGaussian();
             case DOUBLE -> random.nextGaussian();
             case DECIMAL -> decimal(LogicalTypeChecks.getPrecision(type), LogicalTypeChecks.getScale(type));

@@ -24,7 +24,7 @@ public interface BatchEncoder<T> {
     /** No less than the size that the open batch would have if sealed now. */
     long bytes();
 
-    /** Moves the open batch, which has rows, into the empty buffer {@code target} and starts the next. */
+    /** Moves the open batch, which has rows, to the empty buffer {@code target}, its body's storage, and starts the next. */
     Payload seal(ByteBuf target);
 
     /** The columns that the batches will name, if that is known before the first record. */

@@ -4,7 +4,7 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
+import org.apache.flink.connector.clickhouse.core.bytes.Body;
 import org.apache.flink.connector.clickhouse.core.error.SchemaException;
 import org.apache.flink.connector.clickhouse.core.schema.TableName;
 import org.apache.flink.connector.clickhouse.core.schema.TableSchema;
@@ -14,7 +14,7 @@ public interface Payload {
     int rows();
 
     /** The uncompressed body. */
-    ByteBuf bytes();
+    Body bytes();
 
     /** The columns that the insert names, in order. */
     List<String> columns();

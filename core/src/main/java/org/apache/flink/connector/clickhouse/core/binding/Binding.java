@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -22,7 +23,9 @@ final class Binding<T> {
     private final BlockColumns columns;
     private final List<String> problems;
     private final Map<String, ColumnWriter> writers = new LinkedHashMap<>();
-    private final List<Supplier<Step>> steps = new ArrayList<>();
+
+    /** Makes a field's step; empty if a short cut stands for it. */
+    private final List<Supplier<Optional<Step>>> steps = new ArrayList<>();
 
     /** @throws SchemaException listing every mismatch */
     Binding(RecordShape<T> shape, Matching<T> matching, BlockColumns columns) {
@@ -65,7 +68,7 @@ final class Binding<T> {
                 problems.add("field " + field.name() + " (" + field.type() + ") does not fit column "
                         + (column == null ? target : column) + ": " + mismatch);
             }
-            steps.add(() -> field.step(writer));
+            steps.add(() -> Optional.of(field.step(writer)).filter(step -> !columns.shortCut(target, writer, step)));
         } catch (SchemaException e) {
             problems.add("field " + field.name() + ": " + e.getMessage());
         }
@@ -87,7 +90,9 @@ final class Binding<T> {
 
     /** The steps that together write a record. */
     List<Step> steps() {
-        List<Step> all = steps.stream().map(Supplier::get).collect(Collectors.toCollection(ArrayList::new));
+        List<Step> all =
+                steps.stream().flatMap(step -> step.get().stream()).collect(Collectors.toCollection(ArrayList::new));
+        all.addAll(0, columns.shortCuts());
         if (shape.keyedReader != null) {
             all.add(Step.of(new KeyedWriter<>(
                     shape,

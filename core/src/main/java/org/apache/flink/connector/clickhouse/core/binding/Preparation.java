@@ -1,9 +1,10 @@
 package org.apache.flink.connector.clickhouse.core.binding;
 
 import java.io.Serializable;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
-/** Makes, for each encoder, what turns a record into an equal one that its fields read more quickly. */
+/** Makes, for each encoder, what finds in a record the thing that all its fields are read from. */
 @FunctionalInterface
-public interface Preparation<T> extends Supplier<UnaryOperator<T>>, Serializable {}
+public interface Preparation<T> extends Supplier<Function<T, ? extends @Nullable Object>>, Serializable {}

@@ -10,7 +10,6 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.flink.connector.clickhouse.core.batch.BatchEncoder;
 import org.apache.flink.connector.clickhouse.core.batch.EncoderFactory;
@@ -53,7 +52,7 @@ public final class RecordShape<T> implements EncoderFactory<T> {
     final Map<String, LongReader<T>> computed = new LinkedHashMap<>();
 
     private ValueAdapter adapter = ValueAdapter.NONE;
-    private @Nullable Preparation<T> preparation;
+    private Preparation<T> preparation = () -> record -> null;
 
     /** Copies share them. */
     private Pins pinned = new Pins();
@@ -182,21 +181,14 @@ public final class RecordShape<T> implements EncoderFactory<T> {
     public BatchEncoder<T> create(TableSchema table, EncoderSettings settings, RowHook<T> hook) {
         BlockColumns columns = new BlockColumns(table, settings, adapter);
         columns.alsoZeroForNull(hook::zeroForNull);
+        columns.readBack(hook::readsBack);
         Matching<T> matching = match(table);
         Binding<T> binding = new Binding<>(this, matching, columns);
-        RowWriter<T> writer = hook.around(prepared(Chains.of(binding.steps())), binding.writers());
+        RowWriter<T> writer = hook.around(Chains.of(binding.steps(), preparation.get()), binding.writers());
         if (positional) {
             pinned.keep(table.name(), pinKey(fields.size()), matching.byPosition);
         }
         return new BlockEncoder<>(columns, writer, this::view);
-    }
-
-    private RowWriter<T> prepared(RowWriter<T> fieldWriter) {
-        if (preparation == null) {
-            return fieldWriter;
-        }
-        UnaryOperator<T> prepare = preparation.get();
-        return record -> fieldWriter.write(prepare.apply(record));
     }
 
     /** A job that is started again with other fields, renames, skips or lambdas finds its columns anew. */

@@ -17,4 +17,9 @@ public interface RowHook<T> {
     default boolean zeroForNull(String column) {
         return false;
     }
+
+    /** Whether the hook uses this column's writer, which must then be up to date after each record. */
+    default boolean readsBack(String column) {
+        return false;
+    }
 }

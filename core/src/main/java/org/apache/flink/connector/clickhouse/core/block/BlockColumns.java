@@ -7,10 +7,12 @@ import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.flink.connector.clickhouse.core.batch.EncoderSettings;
 import org.apache.flink.connector.clickhouse.core.batch.KeyTap;
+import org.apache.flink.connector.clickhouse.core.column.Cells;
 import org.apache.flink.connector.clickhouse.core.column.ColumnContext;
 import org.apache.flink.connector.clickhouse.core.column.ColumnWriter;
 import org.apache.flink.connector.clickhouse.core.column.ColumnWriters;
 import org.apache.flink.connector.clickhouse.core.column.Meter;
+import org.apache.flink.connector.clickhouse.core.column.Step;
 import org.apache.flink.connector.clickhouse.core.error.Excerpt;
 import org.apache.flink.connector.clickhouse.core.error.SchemaException;
 import org.apache.flink.connector.clickhouse.core.schema.Column;
@@ -25,10 +27,12 @@ public final class BlockColumns {
     final EncoderSettings settings;
     final ValueAdapter adapter;
     final Meter meter = new Meter();
+    final Cells cells = new Cells();
     final List<Column> header = new ArrayList<>();
     final List<ColumnWriter> writers = new ArrayList<>();
     final Set<String> unused = new HashSet<>();
     private Predicate<String> alsoZeroForNull = column -> false;
+    private Predicate<String> readBack = column -> false;
 
     public BlockColumns(TableSchema table, EncoderSettings settings) {
         this(table, settings, ValueAdapter.NONE);
@@ -88,6 +92,22 @@ public final class BlockColumns {
     /** Names the columns in which a null of the current record becomes zero, whatever the settings say. */
     public void alsoZeroForNull(Predicate<String> columns) {
         alsoZeroForNull = columns;
+    }
+
+    /** Names the columns whose writers are read or changed by others than their steps. */
+    public void readBack(Predicate<String> columns) {
+        readBack = columns;
+    }
+
+    /** Hands the one step that fills a column to the {@link Cells}, and tells whether they take it. */
+    public boolean shortCut(String column, ColumnWriter writer, Step step) {
+        KeyTap tap = settings.keyTap();
+        return !readBack.test(column) && (tap == null || !tap.columns().contains(column)) && cells.adopt(step, writer);
+    }
+
+    /** The steps that stand for all that were taken. */
+    public List<Step> shortCuts() {
+        return cells.steps();
     }
 
     private ColumnContext context(Column column) {

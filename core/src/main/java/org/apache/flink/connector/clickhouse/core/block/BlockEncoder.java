@@ -2,17 +2,20 @@ package org.apache.flink.connector.clickhouse.core.block;
 
 import com.google.common.base.Preconditions;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.flink.connector.clickhouse.core.batch.BatchEncoder;
 import org.apache.flink.connector.clickhouse.core.batch.KeyTap;
 import org.apache.flink.connector.clickhouse.core.batch.Payload;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
+import org.apache.flink.connector.clickhouse.core.bytes.Pieces;
+import org.apache.flink.connector.clickhouse.core.column.BatchBuffer;
+import org.apache.flink.connector.clickhouse.core.column.Cells;
 import org.apache.flink.connector.clickhouse.core.column.ColumnWriter;
 import org.apache.flink.connector.clickhouse.core.column.Meter;
 import org.apache.flink.connector.clickhouse.core.column.NextBatchSignal;
@@ -46,10 +49,16 @@ public final class BlockEncoder<T> implements BatchEncoder<T> {
     private final RowWriter<T> rowWriter;
     private final Function<T, ?> view;
     private final Meter meter;
+    private final Cells cells;
     private final @Nullable KeyColumns key;
     private final long fixedRowBytes;
     private final long emptyBytes;
     private final long maxBytes;
+    private final BatchBuffer buffer = new BatchBuffer();
+
+    /** Lowered to end the open batch early. */
+    private long limit;
+
     private long bytes;
     private long bytesAtSpill;
     private int rows;
@@ -66,19 +75,22 @@ public final class BlockEncoder<T> implements BatchEncoder<T> {
         this.rowWriter = rowWriter;
         this.view = view;
         this.meter = columns.meter;
+        this.cells = columns.cells;
         KeyTap tap = columns.settings.keyTap();
         this.key = tap == null ? null : new KeyColumns(columns, tap);
-        ByteBuf names = new ByteBuf();
-        columns.header.forEach(column -> putName(column, names));
+
         fixedRowBytes =
                 columns.writers.stream().mapToLong(ColumnWriter::fixedBytes).sum();
         emptyBytes = COUNTS_BYTES
-                + names.size()
+                + columns.header.stream()
+                        .mapToLong(column -> nameOf(column).size())
+                        .sum()
                 + columns.writers.stream()
                         .mapToLong(ColumnWriter::overheadBytes)
                         .sum();
         bytes = emptyBytes;
         maxBytes = Math.min(columns.settings.maxBatchBytes(), MAX_BLOCK_BYTES);
+        limit = maxBytes;
         long maxRecordBytes = columns.settings.maxRecordBytes();
         if (maxRecordBytes <= maxBytes - emptyBytes) {
             meter.setLimit(maxRecordBytes, "maxRecordSizeInBytes");
@@ -102,7 +114,7 @@ public final class BlockEncoder<T> implements BatchEncoder<T> {
             if (rows == 0 && columns.writers.stream().allMatch(ColumnWriter::isOmitted)) {
                 throw refusal("it gives no column a value", null);
             }
-            appended = bytes + meter.used() <= maxBytes;
+            appended = bytes + meter.used() <= limit;
         } catch (NextBatchSignal e) {
             return false;
         } catch (SchemaException e) {
@@ -122,6 +134,7 @@ public final class BlockEncoder<T> implements BatchEncoder<T> {
         if (appended) {
             bytes += meter.used();
             rows++;
+            cells.endRecord();
             if (bytes - bytesAtSpill > BYTES_BETWEEN_SPILLS) {
                 spill();
             }
@@ -146,13 +159,16 @@ public final class BlockEncoder<T> implements BatchEncoder<T> {
     }
 
     private void spill() {
-        for (ColumnWriter writer : writers) {
-            writer.spill();
+        cells.flush();
+        // A much smaller batch would cost more in merges than it saves.
+        if (buffer.spill(writers) && bytes >= maxBytes / 3 * 2) {
+            limit = bytes;
         }
         bytesAtSpill = bytes;
     }
 
     private void truncate(int size) {
+        cells.flush();
         for (ColumnWriter writer : writers) {
             writer.truncate(size);
         }
@@ -170,6 +186,7 @@ public final class BlockEncoder<T> implements BatchEncoder<T> {
 
     @Override
     public Payload seal(ByteBuf target) {
+        cells.flush();
         int[] filled = IntStream.range(0, writers.length)
                 .filter(i -> !writers[i].isOmitted())
                 .toArray();
@@ -178,27 +195,33 @@ public final class BlockEncoder<T> implements BatchEncoder<T> {
                 .toArray();
         // Rows of nothing but defaults still need a column to be counted in.
         int[] sent = used.length > 0 ? used : filled;
-        List<Column> header = new ArrayList<>();
-        target.reserve((int) bytes);
-        target.putVarInt(sent.length);
-        target.putVarInt(rows);
-        for (int i : sent) {
-            Column column = columns.header.get(i);
-            Preconditions.checkState(writers[i].size() == rows, "Column %s was not given one value a row.", column);
-            header.add(column);
-            putName(column, target);
-            writers[i].writeNative(target);
-        }
-        Payload payload = new NativePayload(header, rows, target);
+        List<Column> header = Arrays.stream(sent).mapToObj(columns.header::get).collect(Collectors.toList());
+        Payload payload = new NativePayload(header, rows, buffer.seal(block -> writeBlock(sent, block), target));
         truncate(0);
+        limit = maxBytes;
         rows = 0;
         bytes = emptyBytes;
         bytesAtSpill = 0;
         return payload;
     }
 
-    private static void putName(Column column, ByteBuf out) {
-        out.putString(column.name());
-        out.putString(column.typeName());
+    private void writeBlock(int[] sent, Pieces block) {
+        ByteBuf counts = new ByteBuf();
+        counts.putVarInt(sent.length);
+        counts.putVarInt(rows);
+        block.put(counts);
+        for (int i : sent) {
+            Column column = columns.header.get(i);
+            Preconditions.checkState(writers[i].size() == rows, "Column %s was not given one value a row.", column);
+            block.put(nameOf(column));
+            writers[i].writeNative(block);
+        }
+    }
+
+    private static ByteBuf nameOf(Column column) {
+        ByteBuf name = new ByteBuf();
+        name.putString(column.name());
+        name.putString(column.typeName());
+        return name;
     }
 }

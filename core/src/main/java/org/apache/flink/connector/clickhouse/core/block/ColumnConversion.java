@@ -3,6 +3,7 @@ package org.apache.flink.connector.clickhouse.core.block;
 import java.util.List;
 import java.util.Objects;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
+import org.apache.flink.connector.clickhouse.core.bytes.Pieces;
 import org.apache.flink.connector.clickhouse.core.column.ColumnContext;
 import org.apache.flink.connector.clickhouse.core.column.ColumnWriter;
 import org.apache.flink.connector.clickhouse.core.column.ColumnWriters;
@@ -197,8 +198,8 @@ final class ColumnConversion {
     }
 
     private static ColumnVector decode(ColumnWriter writer) {
-        ByteBuf body = new ByteBuf();
+        Pieces body = new Pieces(new ByteBuf());
         writer.writeNative(body);
-        return NativeReader.column(writer.type(), writer.size(), body);
+        return NativeReader.column(writer.type(), writer.size(), body.flat());
     }
 }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.flink.connector.clickhouse.core.batch.Payload;
+import org.apache.flink.connector.clickhouse.core.bytes.Body;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
 import org.apache.flink.connector.clickhouse.core.bytes.LengthPrefixed;
 import org.apache.flink.connector.clickhouse.core.decode.Block;
@@ -45,15 +46,15 @@ public final class NativePayload implements Payload {
 
     private final List<Column> header;
     private final int rows;
-    private final ByteBuf block;
+    private final Body block;
     private final Map<String, String> hints;
 
     /** @param header the names and types as the block has them, which are not always the table's own types */
-    public NativePayload(List<Column> header, int rows, ByteBuf block) {
+    public NativePayload(List<Column> header, int rows, Body block) {
         this(header, rows, block, Map.of());
     }
 
-    private NativePayload(List<Column> header, int rows, ByteBuf block, Map<String, String> hints) {
+    private NativePayload(List<Column> header, int rows, Body block, Map<String, String> hints) {
         this.header = List.copyOf(header);
         this.rows = rows;
         this.block = block;
@@ -75,7 +76,7 @@ public final class NativePayload implements Payload {
     }
 
     /** The inverse of {@link #writeLayout}. */
-    public static NativePayload read(DataInput layout, ByteBuf body) throws IOException {
+    public static NativePayload read(DataInput layout, Body body) throws IOException {
         int version = layout.readUnsignedByte();
         if (version != FIRST_LAYOUT_VERSION) {
             Versions.require(version, LAYOUT_VERSION, "staged batch");
@@ -110,7 +111,7 @@ public final class NativePayload implements Payload {
     }
 
     @Override
-    public ByteBuf bytes() {
+    public Body bytes() {
         return block;
     }
 
@@ -168,7 +169,7 @@ public final class NativePayload implements Payload {
     }
 
     private Block decode() {
-        Block decoded = NativeReader.onlyBlock(block);
+        Block decoded = NativeReader.onlyBlock(block.flat());
         List<Column> plain = header.stream()
                 .map(column -> new Column(column.name(), column.typeName()))
                 .collect(Collectors.toList());

@@ -2,6 +2,7 @@ package org.apache.flink.connector.clickhouse.core.bytes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -9,8 +10,9 @@ import java.lang.invoke.MethodType;
 import java.util.Arrays;
 
 /** A growable, reusable byte array with ClickHouse's little-endian encodings. One thread uses it at a time. */
-public final class ByteBuf {
+public final class ByteBuf implements Body {
     private static final int MAX_CAPACITY = Integer.MAX_VALUE - 16;
+    private static final int SHORT_BYTES = 32;
 
     /**
      * Not final, so that the compiler cannot see through it. With the growing inlined, each {@code put} would be too
@@ -37,6 +39,7 @@ public final class ByteBuf {
         return array;
     }
 
+    @Override
     public int size() {
         return size;
     }
@@ -114,6 +117,21 @@ public final class ByteBuf {
         size += length;
     }
 
+    /** As {@link #put}, for a value that is likely to be short. Moving too much is cheaper than a call and its branches. */
+    public void putShort(byte[] source, int offset, int length) {
+        if (length > SHORT_BYTES || source.length - offset < SHORT_BYTES) {
+            put(source, offset, length);
+            return;
+        }
+        byte[] target = reserve(SHORT_BYTES);
+        int at = size;
+        LittleEndian.setLong(target, at, LittleEndian.getLong(source, offset));
+        LittleEndian.setLong(target, at + 8, LittleEndian.getLong(source, offset + 8));
+        LittleEndian.setLong(target, at + 16, LittleEndian.getLong(source, offset + 16));
+        LittleEndian.setLong(target, at + 24, LittleEndian.getLong(source, offset + 24));
+        size = at + length;
+    }
+
     public void put(ByteBuf source) {
         put(source.array, 0, source.size);
     }
@@ -140,7 +158,28 @@ public final class ByteBuf {
         };
     }
 
-    public byte[] toArray() {
-        return Arrays.copyOf(array, size);
+    /** Trades contents, and with them capacities. */
+    void swap(ByteBuf other) {
+        byte[] ownArray = array;
+        int ownSize = size;
+        array = other.array;
+        size = other.size;
+        other.array = ownArray;
+        other.size = ownSize;
+    }
+
+    @Override
+    public void writeTo(OutputStream out) throws IOException {
+        out.write(array, 0, size);
+    }
+
+    @Override
+    public ByteBuf storage() {
+        return this;
+    }
+
+    @Override
+    public ByteBuf flat() {
+        return this;
     }
 }

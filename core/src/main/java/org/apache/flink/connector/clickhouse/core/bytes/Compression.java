@@ -12,21 +12,21 @@ import org.slf4j.LoggerFactory;
 public enum Compression {
     NONE {
         @Override
-        void write(ByteBuf plain, OutputStream out) throws IOException {
-            out.write(plain.array(), 0, plain.size());
+        void write(Body plain, OutputStream out) throws IOException {
+            plain.writeTo(out);
         }
     },
     LZ4 {
         @Override
-        void write(ByteBuf plain, OutputStream out) throws IOException {
+        void write(Body plain, OutputStream out) throws IOException {
             Lz4Frame.write(plain, out);
         }
     },
     ZSTD {
         @Override
-        void write(ByteBuf plain, OutputStream out) throws IOException {
+        void write(Body plain, OutputStream out) throws IOException {
             try (OutputStream zstd = Zstd.wrap(out)) {
-                NONE.write(plain, zstd);
+                plain.writeTo(zstd);
             }
         }
     };
@@ -40,23 +40,30 @@ public enum Compression {
         }
     }
 
-    abstract void write(ByteBuf plain, OutputStream out) throws IOException;
+    abstract void write(Body plain, OutputStream out) throws IOException;
 
     /** The value of the Content-Encoding header. */
     public String httpName() {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    public void compress(ByteBuf plain, ByteBuf target) {
+    /** The body in this encoding: itself if it has that already, else a copy in the empty buffer {@code scratch}. */
+    public Body encode(Body plain, ByteBuf scratch) {
+        if (this == NONE) {
+            return plain;
+        } else if (this == LZ4 && plain instanceof Lz4Frame) {
+            return plain.storage();
+        }
         try {
-            compress(plain, target.asOutputStream());
+            compress(plain, scratch.asOutputStream());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+        return scratch;
     }
 
     /** Closes {@code target}. */
-    public void compress(ByteBuf plain, OutputStream target) throws IOException {
+    public void compress(Body plain, OutputStream target) throws IOException {
         try (target) {
             write(plain, target);
         }

@@ -138,6 +138,13 @@ final class ChangeEncoder<T> extends ForwardingEncoder<T> implements RowHook<T> 
         };
     }
 
+    @Override
+    public boolean readsBack(String column) {
+        return plan.recordsMayBringMark()
+                ? column.equals(plan.table.mark)
+                : plan.table.distinguishingColumns().contains(column);
+    }
+
     /** A delete may lack all but what places it. A cancel row may not, since sums over the sign read its values. */
     @Override
     public boolean zeroForNull(String column) {

@@ -4,14 +4,16 @@ import static java.lang.invoke.MethodType.methodType;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import com.google.common.collect.Lists;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.UndeclaredThrowableException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.flink.connector.clickhouse.core.value.PerClass;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Joins steps into chains of method handles. The JVM compiles each chain on its own, so a record is written by
@@ -19,7 +21,7 @@ import org.apache.flink.connector.clickhouse.core.value.PerClass;
  * steps share a chain, and do not wait for the compiler again.
  */
 public final class Chains {
-    /** A longer chain would pass the compiler's budget for inlining. */
+    // Longer chains would pass the compiler's budget for inlining, and each further one costs an indirect call.
     private static final int STEPS_IN_A_CHAIN = 8;
 
     private static final int CHAINS_KEPT = 2000;
@@ -32,59 +34,84 @@ public final class Chains {
 
     /** The writer that takes these steps in order. */
     public static <T> RowWriter<T> of(List<Step> steps) {
-        List<List<Step>> parts = Lists.partition(steps, STEPS_IN_A_CHAIN);
-        MethodHandle[] chains = parts.stream().map(Chains::chain).toArray(MethodHandle[]::new);
-        Object[][] operands = parts.stream()
-                .map(part ->
-                        part.stream().flatMap(step -> step.operands.stream()).toArray())
-                .toArray(Object[][]::new);
-        return record -> run(chains, operands, record);
+        return of(steps, record -> null);
     }
 
-    private static MethodHandle chain(List<Step> steps) {
-        List<Object> key = steps.stream().map(step -> step.key).collect(Collectors.toList());
-        Class<?> owner = steps.stream()
-                .flatMap(step -> step.key.stream())
-                .filter(part -> part instanceof Class && !PerClass.isLasting((Class<?>) part))
-                .<Class<?>>map(part -> (Class<?>) part)
-                .findFirst()
-                .orElse(Chains.class);
-        return MADE.get(owner).asMap().computeIfAbsent(key, absent -> sequence(steps, 0, steps.size()));
-    }
-
-    /** Of type {@code (Object[] operands, Object record)void}. */
-    private static MethodHandle sequence(List<Step> steps, int from, int to) {
-        if (to - from > 1) {
-            int middle = (from + to) / 2;
-            return MethodHandles.foldArguments(sequence(steps, middle, to), sequence(steps, from, middle));
-        }
-        int first = steps.subList(0, from).stream()
-                .mapToInt(step -> step.operands.size())
-                .sum();
-        int count = steps.get(from).operands.size();
-        MethodHandle[] operands =
-                IntStream.range(first, first + count).mapToObj(Chains::operand).toArray(MethodHandle[]::new);
-        int[] sources = new int[count + 1];
-        sources[count] = 1;
-        return MethodHandles.permuteArguments(
-                MethodHandles.filterArguments(steps.get(from).code(), 0, operands),
-                methodType(void.class, Object[].class, Object.class),
-                sources);
-    }
-
-    private static MethodHandle operand(int index) {
-        return MethodHandles.insertArguments(MethodHandles.arrayElementGetter(Object[].class), 1, index);
-    }
-
-    private static void run(MethodHandle[] chains, Object[][] operands, Object record) throws Exception {
-        try {
-            for (int i = 0; i < chains.length; i++) {
-                chains[i].invokeExact(operands[i], record);
+    /** @param prepare does once for each record what many steps would do alike */
+    public static <T> RowWriter<T> of(List<Step> steps, Function<T, ? extends @Nullable Object> prepare) {
+        Chain[] chains = split(steps).stream().map(Chain::new).toArray(Chain[]::new);
+        return record -> {
+            Object prepared = prepare.apply(record);
+            for (Chain chain : chains) {
+                chain.run(record, prepared);
             }
-        } catch (Exception | Error e) {
-            throw e;
-        } catch (Throwable e) {
-            throw new UndeclaredThrowableException(e);
+        };
+    }
+
+    private static List<List<Step>> split(List<Step> steps) {
+        List<List<Step>> parts = new ArrayList<>();
+        int room = -1;
+        for (Step step : steps) {
+            if (room < step.weight) {
+                parts.add(new ArrayList<>());
+                room = STEPS_IN_A_CHAIN;
+            }
+            parts.get(parts.size() - 1).add(step);
+            room -= step.weight;
+        }
+        return parts;
+    }
+
+    static final class Chain {
+
+        private final Object[] operands;
+        private final MethodHandle code;
+
+        Chain(List<Step> steps) {
+            operands = steps.stream().flatMap(step -> step.operands.stream()).toArray();
+            List<Object> key = steps.stream().map(step -> step.key).collect(Collectors.toList());
+            Class<?> owner = steps.stream()
+                    .flatMap(step -> step.key.stream())
+                    .filter(part -> part instanceof Class && !PerClass.isLasting((Class<?>) part))
+                    .<Class<?>>map(part -> (Class<?>) part)
+                    .findFirst()
+                    .orElse(Chains.class);
+            code = MADE.get(owner).asMap().computeIfAbsent(key, absent -> sequence(steps));
+        }
+
+        /** Of type {@code (Object[] operands, Object record, Object prepared)void}. */
+        private static MethodHandle sequence(List<Step> steps) {
+            List<MethodHandle> calls = new ArrayList<>();
+            int fetched = 0;
+            for (Step step : steps) {
+                int count = step.operands.size();
+                MethodHandle[] operands = IntStream.range(fetched, fetched + count)
+                        .mapToObj(Chain::operand)
+                        .toArray(MethodHandle[]::new);
+                fetched += count;
+                int[] sources = new int[count + 2];
+                sources[count] = 1;
+                sources[count + 1] = 2;
+                calls.add(MethodHandles.permuteArguments(
+                        MethodHandles.filterArguments(step.code(), 0, operands),
+                        methodType(void.class, Object[].class, Object.class, Object.class),
+                        sources));
+            }
+            return Handles.inOrder(calls);
+        }
+
+        private static MethodHandle operand(int index) {
+            return MethodHandles.insertArguments(MethodHandles.arrayElementGetter(Object[].class), 1, index);
+        }
+
+        void run(Object record, @Nullable Object prepared) throws Exception {
+            try {
+                code.invokeExact(operands, record, prepared);
+            } catch (Exception | Error e) {
+                throw e;
+            } catch (Throwable e) {
+                throw new UndeclaredThrowableException(e);
+            }
         }
     }
 }

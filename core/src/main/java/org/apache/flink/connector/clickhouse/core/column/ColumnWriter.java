@@ -12,7 +12,9 @@ import java.time.ZoneOffset;
 import java.util.Map;
 import java.util.UUID;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
+import org.apache.flink.connector.clickhouse.core.bytes.Pieces;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
+import org.apache.flink.connector.clickhouse.core.type.TypeKind;
 import org.apache.flink.connector.clickhouse.core.value.JsonText;
 import org.apache.flink.connector.clickhouse.core.value.Names;
 import org.apache.flink.connector.clickhouse.core.value.Struct;
@@ -152,6 +154,11 @@ public abstract class ColumnWriter {
         throw wrongKind(TimeWriter.shown(nanos), "a time of day");
     }
 
+    /** Adds {@code count} little-endian numbers of this kind as they lie; false if the column stores them otherwise. */
+    public boolean tryCopy(TypeKind kind, byte[] bytes, int offset, int count) {
+        return false;
+    }
+
     /** Adds a value of any class. JSON, Variant and Dynamic take arrays, maps and structs through this method alone. */
     public final void writeObject(@Nullable Object value) {
         JavaValues.write(this, value);
@@ -200,14 +207,14 @@ public abstract class ColumnWriter {
         readBack = true;
     }
 
-    /** Moves the values, which must be whole, to a {@link Spill}. They can then only be sealed, or all be forgotten. */
-    public final void spill() {
+    /** Moves the values, which must be whole, to the batch's buffer. They can then only be sealed, or all be forgotten. */
+    final void spill(BatchBuffer batch) {
         if (!readBack) {
-            spillValues();
+            spillValues(batch);
         }
     }
 
-    void spillValues() {}
+    void spillValues(BatchBuffer batch) {}
 
     /** The most bytes that a value takes in a block beyond those it reports to the {@link Meter}. */
     public abstract int fixedBytes();
@@ -222,16 +229,18 @@ public abstract class ColumnWriter {
         return false;
     }
 
-    /** Appends all the values as a Native column's body. */
-    public final void writeNative(ByteBuf out) {
-        writePrefix(out);
+    /** Appends all the values as a Native column's body. The pieces must lie in the buffer that took any spills. */
+    public final void writeNative(Pieces out) {
+        ByteBuf prefix = new ByteBuf();
+        writePrefix(prefix);
+        out.put(prefix);
         writeData(out);
     }
 
     /** Native puts the prefixes of all the levels of a column before any of their data. */
     void writePrefix(ByteBuf out) {}
 
-    abstract void writeData(ByteBuf out);
+    abstract void writeData(Pieces out);
 
     /** Appends the value at {@code index} as RowBinary. */
     public void writeRowBinary(int index, ByteBuf out) {

@@ -1,11 +1,15 @@
 package org.apache.flink.connector.clickhouse.core.column;
 
+import com.google.common.collect.Range;
+import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import org.apache.flink.connector.clickhouse.core.type.CalendarRange;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
 import org.apache.flink.connector.clickhouse.core.type.TypeKind;
+import org.apache.flink.connector.clickhouse.core.value.ValueKind;
+import org.jspecify.annotations.Nullable;
 
 /** DateTime and DateTime64. Values are floored to the precision; an integer counts the type's ticks from 1970. */
 final class DateTimeWriter extends CalendarWriter {
@@ -20,6 +24,23 @@ final class DateTimeWriter extends CalendarWriter {
         nanosPerTick = (int) Decimals.tenTo(9 - type.scale());
         minSecond = CalendarRange.firstSecond(type);
         maxSecond = CalendarRange.lastSecond(type);
+    }
+
+    @Override
+    @Nullable
+    Range<Long> storedAsIs(ValueKind kind, int scale) {
+        boolean asIs = kind == ValueKind.INTEGER
+                || (scale == type.scale()
+                        && (kind == ValueKind.INSTANT || (kind == ValueKind.LOCAL_DATE_TIME && isInUtc())));
+        return asIs ? Range.closed(minSecond * ticksPerSecond, (maxSecond + 1) * ticksPerSecond - 1) : null;
+    }
+
+    private boolean isInUtc() {
+        try {
+            return type.zone(context.serverZone).normalized().equals(ZoneOffset.UTC);
+        } catch (DateTimeException unknownZone) {
+            return false;
+        }
     }
 
     @Override

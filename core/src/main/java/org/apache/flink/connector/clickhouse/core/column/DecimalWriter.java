@@ -1,10 +1,12 @@
 package org.apache.flink.connector.clickhouse.core.column;
 
+import com.google.common.collect.Range;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
 import org.apache.flink.connector.clickhouse.core.type.Widths;
 import org.apache.flink.connector.clickhouse.core.value.ValueKind;
+import org.jspecify.annotations.Nullable;
 
 /** Decimal, to 76 digits. A float or double counts as the decimal that it prints as. */
 final class DecimalWriter extends FixedWidthWriter {
@@ -24,6 +26,13 @@ final class DecimalWriter extends FixedWidthWriter {
     boolean accepts(ValueKind kind) {
         // Flink SQL has no decimal of more than 38 digits, so such values travel as text.
         return Decimals.isNumber(kind) || (kind == ValueKind.STRING && precision > 38);
+    }
+
+    @Override
+    @Nullable
+    Range<Long> storedAsIs(ValueKind kind, int valueScale) {
+        long most = Decimals.tenTo(Math.min(precision, Decimals.LONG_DIGITS)) - 1;
+        return kind == ValueKind.DECIMAL && valueScale == scale ? Range.closed(-most, most) : null;
     }
 
     @Override

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
+import org.apache.flink.connector.clickhouse.core.bytes.Pieces;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
 import org.apache.flink.connector.clickhouse.core.value.JavaForm;
 import org.apache.flink.connector.clickhouse.core.value.Struct;
@@ -144,16 +145,18 @@ final class DynamicWriter extends ChoiceWriter {
     }
 
     @Override
-    void writeData(ByteBuf out) {
+    void writeData(Pieces out) {
         int[] used = usedChoices();
         int[] numbers = new int[NULL + 1];
         numbers[NULL] = used.length;
         for (int i = 0; i < used.length; i++) {
             numbers[used[i]] = i;
         }
-        for (int i = 0; i < size(); i++) {
-            out.putByte(numbers[choices.array()[i] & 0xFF]);
+        byte[] renumbered = new byte[size()];
+        for (int i = 0; i < renumbered.length; i++) {
+            renumbered[i] = (byte) numbers[choices.array()[i] & 0xFF];
         }
+        out.put(new ByteBuf(renumbered));
         Arrays.stream(used).forEach(choice -> alternatives.get(choice).writeData(out));
     }
 }

@@ -12,6 +12,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZonedDateTime;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -21,20 +22,15 @@ import java.util.UUID;
 import org.apache.flink.connector.clickhouse.core.error.Excerpt;
 import org.apache.flink.connector.clickhouse.core.value.JavaForm;
 import org.apache.flink.connector.clickhouse.core.value.Property;
+import org.apache.flink.connector.clickhouse.core.value.ValueKind;
 import org.apache.flink.connector.clickhouse.core.value.ValueType;
 
 /** The steps that hand a getter's result straight to the column writer's method for its class. */
 public final class FieldSteps {
     private static final MethodHandle IS_INSTANCE =
             Handles.virtual(Class.class, "isInstance", boolean.class, Object.class);
-    private static final MethodHandle UNREADABLE = Handles.ofStatic(
-            MethodHandles.lookup(),
-            FieldSteps.class,
-            "unreadable",
-            Object.class,
-            String.class,
-            Exception.class,
-            ColumnWriter.class);
+    private static final MethodHandle UNREADABLE = Handles.named(MethodHandles.lookup(), "unreadable");
+    private static final MethodHandle WRITE_LIST = Handles.named(MethodHandles.lookup(), "writeList");
     private static final Map<Class<?>, MethodHandle> ENTRIES = entries();
 
     private FieldSteps() {}
@@ -76,16 +72,18 @@ public final class FieldSteps {
 
     /** Writes a field or getter of the class {@code owner}. */
     public static Step of(Class<?> owner, Property property, ColumnWriter column) {
-        return new Step(
-                List.of(owner, property),
+        Step step = new Step(
+                List.of(owner, property, column.type.name()),
                 List.of(column),
                 () -> MethodHandles.insertArguments(
                         transfer(
                                 "field " + property.name(),
                                 MethodHandles.dropArguments(property.getter(), 0, Object.class),
-                                expected(property.type())),
+                                property.type(),
+                                column),
                         0,
                         ""));
+        return PlainNumbers.describe(step, owner, property, column);
     }
 
     /**
@@ -95,24 +93,26 @@ public final class FieldSteps {
      * @param call the function's method, which takes a record
      */
     public static Step of(String what, Object function, MethodHandle call, ValueType type, ColumnWriter column) {
-        Class<?> expected = expected(type);
-        return new Step(List.of(what, call, expected), List.of(function, column), () -> transfer(what, call, expected));
+        List<Object> constants = new ArrayList<>(List.of(what, call, column.type.name()));
+        constants.addAll(expectedThroughout(type));
+        return new Step(constants, List.of(function, column), () -> transfer(what, call, type, column));
     }
 
     private static Class<?> expected(ValueType type) {
         return Objects.requireNonNullElse(type.javaClass(), Object.class);
     }
 
+    private static List<Class<?>> expectedThroughout(ValueType type) {
+        List<Class<?>> classes = new ArrayList<>(List.of(expected(type)));
+        type.children().forEach(child -> classes.addAll(expectedThroughout(child)));
+        return classes;
+    }
+
     /** From a getter that takes a function and a record, to a handle that takes the function, a column and a record. */
-    private static MethodHandle transfer(String what, MethodHandle getter, Class<?> expected) {
+    private static MethodHandle transfer(String what, MethodHandle getter, ValueType type, ColumnWriter column) {
         Class<?> declared = getter.type().returnType();
         Class<?> passed = declared.isPrimitive() && ENTRIES.containsKey(declared) ? declared : Object.class;
-        MethodHandle write = entry(passed, passed);
-        if (passed == Object.class && expected != Object.class) {
-            Class<?> boxed = Primitives.wrap(expected);
-            MethodHandle quick = entry(entryClass(expected), boxed).asType(write.type());
-            write = MethodHandles.guardWithTest(withColumn(IS_INSTANCE.bindTo(boxed)), quick, write);
-        }
+        MethodHandle write = passed == Object.class ? writerOf(type, column) : entry(passed, passed);
         // Of objects alone, since the JDK keeps the last types that it saw here, and with them their class loader.
         MethodHandle read = MethodHandles.catchException(
                         MethodHandles.dropArguments(
@@ -127,6 +127,51 @@ public final class FieldSteps {
                 1,
                 0,
                 2);
+    }
+
+    /** Takes a column like this one and any object, and is quickest for those of the type. */
+    private static MethodHandle writerOf(ValueType type, ColumnWriter column) {
+        Class<?> expected = expected(type);
+        MethodHandle write = entry(Object.class, Object.class);
+        if (expected != Object.class) {
+            Class<?> boxed = Primitives.wrap(expected);
+            write = forInstances(boxed, entry(entryClass(expected), boxed), write);
+        }
+        if (column instanceof ArrayWriter
+                && type.kind() == ValueKind.ARRAY
+                && expected.isAssignableFrom(ArrayList.class)) {
+            write = forInstances(
+                    ArrayList.class, listWriter(type.children().get(0), ((ArrayWriter) column).elements), write);
+        }
+        return write;
+    }
+
+    private static MethodHandle forInstances(Class<?> type, MethodHandle quick, MethodHandle otherwise) {
+        return MethodHandles.guardWithTest(
+                withColumn(IS_INSTANCE.bindTo(type)), quick.asType(otherwise.type()), otherwise);
+    }
+
+    private static MethodHandle listWriter(ValueType elementType, ColumnWriter elements) {
+        MethodHandle writeOne = writerOf(elementType, elements)
+                .asType(methodType(void.class, elements.getClass(), Object.class))
+                .asType(methodType(void.class, ColumnWriter.class, Object.class));
+        // From here on, each handle takes the elements' column, the list and its size.
+        MethodHandle body = MethodHandles.permuteArguments(
+                MethodHandles.collectArguments(
+                        writeOne, 1, Handles.virtual(ArrayList.class, "get", Object.class, int.class)),
+                methodType(void.class, int.class, ColumnWriter.class, int.class, ArrayList.class),
+                1,
+                3,
+                0);
+        MethodHandle count = MethodHandles.dropArguments(MethodHandles.identity(int.class), 0, ColumnWriter.class);
+        MethodHandle loop = Handles.loop(count, body);
+        return MethodHandles.insertArguments(WRITE_LIST, 0, loop);
+    }
+
+    @SuppressWarnings("NonApiType") // The exact class spares each call a search.
+    static void writeList(MethodHandle loop, ColumnWriter column, ArrayList<?> list) throws Throwable {
+        int size = list.size();
+        loop.invokeExact(((ArrayWriter) column).beginArray(size), size, list);
     }
 
     private static MethodHandle withColumn(MethodHandle handle) {

@@ -1,11 +1,16 @@
 package org.apache.flink.connector.clickhouse.core.column;
 
+import com.google.common.collect.Range;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
+import org.apache.flink.connector.clickhouse.core.bytes.LittleEndian;
+import org.apache.flink.connector.clickhouse.core.bytes.Pieces;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
+import org.apache.flink.connector.clickhouse.core.type.TypeKind;
 import org.apache.flink.connector.clickhouse.core.value.ValueKind;
+import org.jspecify.annotations.Nullable;
 
 /** A type whose values all take the same number of bytes, laid out alike in Native and RowBinary. */
 abstract class FixedWidthWriter extends ColumnWriter {
@@ -43,9 +48,38 @@ abstract class FixedWidthWriter extends ColumnWriter {
         data.setSize(end);
     }
 
+    /** The numbers of this kind and scale that the column stores unchanged; null if it has to convert them. */
+    @Nullable
+    Range<Long> storedAsIs(ValueKind kind, int scale) {
+        return null;
+    }
+
+    /** Adds {@code count} numbers that are known to fit, and lie {@code stride} apart. */
+    final void putEach(long[] values, int first, int stride, int count) {
+        byte[] bytes = data.reserve(count * width + Long.BYTES);
+        int at = data.size();
+        for (int i = 0, from = first; i < count; i++, from += stride, at += width) {
+            LittleEndian.setLong(bytes, at, values[from]);
+        }
+        data.setSize(at);
+    }
+
+    final long takeLast() {
+        data.setSize(data.size() - width);
+        return LittleEndian.signed(data.array(), data.size(), width);
+    }
+
     final void putZeros(int count) {
         Arrays.fill(data.reserve(count), data.size(), data.size() + count, (byte) 0);
         data.setSize(data.size() + count);
+    }
+
+    @Override
+    public final boolean tryCopy(TypeKind kind, byte[] bytes, int offset, int count) {
+        if (kind == type.kind()) {
+            data.putShort(bytes, offset, count * width);
+        }
+        return kind == type.kind();
     }
 
     @Override
@@ -64,8 +98,8 @@ abstract class FixedWidthWriter extends ColumnWriter {
     }
 
     @Override
-    final void spillValues() {
-        earlier.take(data, data.size() / width);
+    final void spillValues(BatchBuffer batch) {
+        earlier.take(data, data.size() / width, batch);
     }
 
     @Override
@@ -74,9 +108,8 @@ abstract class FixedWidthWriter extends ColumnWriter {
     }
 
     @Override
-    final void writeData(ByteBuf out) {
-        earlier.writeTo(out);
-        out.put(data);
+    final void writeData(Pieces out) {
+        earlier.writeTo(out, data);
     }
 
     @Override

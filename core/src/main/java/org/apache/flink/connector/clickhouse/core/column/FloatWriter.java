@@ -1,9 +1,11 @@
 package org.apache.flink.connector.clickhouse.core.column;
 
+import com.google.common.collect.Range;
 import java.math.BigDecimal;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
 import org.apache.flink.connector.clickhouse.core.type.TypeKind;
 import org.apache.flink.connector.clickhouse.core.value.ValueKind;
+import org.jspecify.annotations.Nullable;
 
 /** Float64, Float32 and BFloat16. Floating-point values round to the nearest; other numbers must keep every digit. */
 final class FloatWriter extends FixedWidthWriter {
@@ -20,6 +22,12 @@ final class FloatWriter extends FixedWidthWriter {
     @Override
     boolean accepts(ValueKind kind) {
         return Decimals.isNumber(kind);
+    }
+
+    @Override
+    @Nullable
+    Range<Long> storedAsIs(ValueKind kind, int scale) {
+        return kind == ValueKind.FLOAT && width == Double.BYTES ? Range.closed(Long.MIN_VALUE, Long.MAX_VALUE) : null;
     }
 
     @Override

@@ -1,10 +1,12 @@
 package org.apache.flink.connector.clickhouse.core.column;
 
+import com.google.common.collect.Range;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
 import org.apache.flink.connector.clickhouse.core.type.TypeKind;
 import org.apache.flink.connector.clickhouse.core.value.ValueKind;
+import org.jspecify.annotations.Nullable;
 
 /** Int8 to UInt256, and Bool, which is a UInt8 of 0 or 1. */
 final class IntegerWriter extends FixedWidthWriter {
@@ -29,6 +31,12 @@ final class IntegerWriter extends FixedWidthWriter {
     boolean accepts(ValueKind kind) {
         // Flink SQL has no number as wide, so such values travel as text.
         return kind == ValueKind.BOOLEAN || Decimals.isNumber(kind) || (kind == ValueKind.STRING && width > Long.BYTES);
+    }
+
+    @Override
+    @Nullable
+    Range<Long> storedAsIs(ValueKind kind, int scale) {
+        return kind == ValueKind.INTEGER || kind == ValueKind.BOOLEAN ? Range.closed(minLong, maxLong) : null;
     }
 
     @Override

@@ -1,6 +1,7 @@
 package org.apache.flink.connector.clickhouse.core.column;
 
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
+import org.apache.flink.connector.clickhouse.core.bytes.Pieces;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
 import org.apache.flink.connector.clickhouse.core.value.JsonText;
 import org.apache.flink.connector.clickhouse.core.value.Struct;
@@ -73,7 +74,7 @@ final class JsonWriter extends BoxingWriter {
     }
 
     @Override
-    void writeData(ByteBuf out) {
+    void writeData(Pieces out) {
         texts.writeData(out);
     }
 

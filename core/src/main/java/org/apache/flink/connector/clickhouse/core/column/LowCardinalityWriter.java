@@ -3,6 +3,7 @@ package org.apache.flink.connector.clickhouse.core.column;
 import java.util.Arrays;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
 import org.apache.flink.connector.clickhouse.core.bytes.LittleEndian;
+import org.apache.flink.connector.clickhouse.core.bytes.Pieces;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
 import org.apache.flink.connector.clickhouse.core.value.ValueKind;
 
@@ -155,7 +156,7 @@ final class LowCardinalityWriter extends WrappingWriter {
     }
 
     @Override
-    void writeData(ByteBuf out) {
+    void writeData(Pieces out) {
         if (indexes.size() == 0) {
             return;
         }

@@ -1,6 +1,7 @@
 package org.apache.flink.connector.clickhouse.core.column;
 
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
+import org.apache.flink.connector.clickhouse.core.bytes.Pieces;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
 
 /** Nullable: a byte for each value, then the values, with a zero under each NULL. */
@@ -40,8 +41,8 @@ final class NullableWriter extends WrappingWriter {
     }
 
     @Override
-    void spillValues() {
-        inner.spill();
+    void spillValues(BatchBuffer batch) {
+        inner.spill(batch);
     }
 
     @Override
@@ -50,7 +51,7 @@ final class NullableWriter extends WrappingWriter {
     }
 
     @Override
-    void writeData(ByteBuf out) {
+    void writeData(Pieces out) {
         out.put(nulls);
         inner.writeData(out);
     }

@@ -1,6 +1,6 @@
 package org.apache.flink.connector.clickhouse.core.column;
 
-import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
+import org.apache.flink.connector.clickhouse.core.bytes.Pieces;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,8 +69,8 @@ final class OmittableWriter extends WrappingWriter {
     }
 
     @Override
-    void spillValues() {
-        inner.spill();
+    void spillValues(BatchBuffer batch) {
+        inner.spill(batch);
     }
 
     @Override
@@ -79,7 +79,7 @@ final class OmittableWriter extends WrappingWriter {
     }
 
     @Override
-    void writeData(ByteBuf out) {
+    void writeData(Pieces out) {
         inner.writeData(out);
     }
 }

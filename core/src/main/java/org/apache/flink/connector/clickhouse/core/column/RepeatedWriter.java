@@ -3,14 +3,20 @@ package org.apache.flink.connector.clickhouse.core.column;
 import com.google.common.base.Preconditions;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
 import org.apache.flink.connector.clickhouse.core.bytes.LittleEndian;
+import org.apache.flink.connector.clickhouse.core.bytes.Pieces;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
 
 /** What arrays and maps share: where each value ends, then the elements of all. Null is an empty one. */
 abstract class RepeatedWriter extends ColumnWriter {
     final ColumnWriter elements;
     private final int elementBytes;
-    private final ByteBuf ends = new ByteBuf();
     private int total;
+
+    private final Spill earlier = new Spill();
+    private int earlierTotal;
+
+    /** Of the values since the last spill. */
+    private final ByteBuf ends = new ByteBuf();
 
     RepeatedWriter(ColumnType type, ColumnWriter elements) {
         super(type, elements.context);
@@ -43,13 +49,13 @@ abstract class RepeatedWriter extends ColumnWriter {
 
     @Override
     public final int size() {
-        return ends.size() / Long.BYTES;
+        return earlier.values() + ends.size() / Long.BYTES;
     }
 
     @Override
     public final void truncate(int newSize) {
         total = startOf(newSize);
-        ends.setSize(newSize * Long.BYTES);
+        ends.setSize(earlier.truncate(newSize) * Long.BYTES);
         elements.truncate(total);
     }
 
@@ -58,12 +64,18 @@ abstract class RepeatedWriter extends ColumnWriter {
     }
 
     private int startOf(int index) {
-        return index == 0 ? 0 : (int) LittleEndian.getLong(ends.array(), (index - 1) * Long.BYTES);
+        int recent = index - earlier.values();
+        if (recent > 0) {
+            return (int) LittleEndian.getLong(ends.array(), (recent - 1) * Long.BYTES);
+        }
+        return index == 0 ? 0 : earlierTotal;
     }
 
     @Override
-    final void spillValues() {
-        elements.spill();
+    final void spillValues(BatchBuffer batch) {
+        earlier.take(ends, ends.size() / Long.BYTES, batch);
+        earlierTotal = total;
+        elements.spill(batch);
     }
 
     @Override
@@ -82,9 +94,9 @@ abstract class RepeatedWriter extends ColumnWriter {
     }
 
     @Override
-    final void writeData(ByteBuf out) {
+    final void writeData(Pieces out) {
         Preconditions.checkState(elements.size() == total, "The elements of %s do not add up.", context.place);
-        out.put(ends);
+        earlier.writeTo(out, ends);
         elements.writeData(out);
     }
 

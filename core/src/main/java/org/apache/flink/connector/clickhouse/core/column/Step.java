@@ -2,10 +2,13 @@ package org.apache.flink.connector.clickhouse.core.column;
 
 import com.google.common.collect.Lists;
 import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import org.apache.flink.connector.clickhouse.core.value.ValueKind;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One part of writing a record, mostly one field to one column. Its code is kept apart from the objects that it works
@@ -20,9 +23,15 @@ public final class Step {
     final List<?> operands;
     private final Supplier<MethodHandle> code;
 
+    @Nullable
+    Plain number;
+
+    int weight = 1;
+
     /**
      * @param constants all that {@code code} depends on, beside the classes of the operands
-     * @param code makes a handle that takes the operands and then a record, and keeps no state
+     * @param code makes a handle that keeps no state. It takes the operands, a record and, if it has a use for it, what
+     *     {@link Chains#of(List, Function)} has prepared from the record.
      */
     public Step(List<?> constants, List<?> operands, Supplier<MethodHandle> code) {
         this.key = new ArrayList<>(constants);
@@ -35,10 +44,44 @@ public final class Step {
         return new Step(List.of(), List.of(writer), () -> WRITE_ROW);
     }
 
+    /**
+     * Says that the step mostly writes a plain number, which {@link Cells} can take.
+     *
+     * @param scale the decimal digits after the point, or after the second; a double is given as its bits
+     * @param reader makes a handle from a record, and what was prepared from it, to a long or {@link Cells#NOT_PLAIN}; the same type of handle for all fields of a record
+     */
+    public Step ofNumber(ValueKind kind, int scale, Supplier<MethodHandle> reader) {
+        number = new Plain(kind, scale, reader);
+        return this;
+    }
+
+    static final class Plain {
+        final ValueKind kind;
+        final int scale;
+        final Supplier<MethodHandle> reader;
+
+        private Plain(ValueKind kind, int scale, Supplier<MethodHandle> reader) {
+            this.kind = kind;
+            this.scale = scale;
+            this.reader = reader;
+        }
+    }
+
+    /** For a step whose code is as long as that of several. */
+    Step countingAs(int steps) {
+        weight = steps;
+        return this;
+    }
+
     /** Takes objects. Its casts to the operands' exact classes spare it every virtual call. */
     MethodHandle code() {
+        MethodHandle made = code.get();
+        int prepared = operands.size() + 1;
+        if (made.type().parameterCount() == prepared) {
+            made = MethodHandles.dropArguments(made, prepared, Object.class);
+        }
         MethodType exact = MethodType.methodType(void.class, Lists.transform(operands, Object::getClass))
-                .appendParameterTypes(Object.class);
-        return code.get().asType(exact).asType(exact.erase());
+                .appendParameterTypes(Object.class, Object.class);
+        return made.asType(exact).asType(exact.erase());
     }
 }

@@ -5,6 +5,7 @@ import java.net.InetAddress;
 import java.util.Arrays;
 import java.util.UUID;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
+import org.apache.flink.connector.clickhouse.core.bytes.Pieces;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
 import org.apache.flink.connector.clickhouse.core.value.ValueKind;
 
@@ -68,6 +69,11 @@ final class StringWriter extends ColumnWriter {
 
     /** The prefix at {@code start} counts characters, and must count bytes. */
     private void correctLength(String value, int start) {
+        if (data.size() - start - 1 <= LONGEST_WITH_ONE_LENGTH_BYTE) {
+            charge(data.size() - start - 1L - value.length());
+            data.array()[start] = (byte) (data.size() - start - 1);
+            return;
+        }
         int oldBody = start + lengthBytes(value.length());
         int length = data.size() - oldBody;
         int body = start + lengthBytes(length);
@@ -103,7 +109,7 @@ final class StringWriter extends ColumnWriter {
     @Override
     public void writeBytes(byte[] bytes, int offset, int length) {
         putLength(length);
-        data.put(bytes, offset, length);
+        data.putShort(bytes, offset, length);
         size++;
     }
 
@@ -159,9 +165,10 @@ final class StringWriter extends ColumnWriter {
     }
 
     @Override
-    void spillValues() {
-        earlier.take(data, size);
+    void spillValues(BatchBuffer batch) {
+        earlier.take(data, size, batch);
         truncate(earlier.values());
+        batch.noteText(earlier.bytes());
     }
 
     @Override
@@ -170,9 +177,8 @@ final class StringWriter extends ColumnWriter {
     }
 
     @Override
-    void writeData(ByteBuf out) {
-        earlier.writeTo(out);
-        out.put(data);
+    void writeData(Pieces out) {
+        earlier.writeTo(out, data);
     }
 
     @Override

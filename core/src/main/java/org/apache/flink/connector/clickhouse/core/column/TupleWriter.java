@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
+import org.apache.flink.connector.clickhouse.core.bytes.Pieces;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
 import org.apache.flink.connector.clickhouse.core.value.JavaForm;
 import org.apache.flink.connector.clickhouse.core.value.Names;
@@ -224,9 +225,9 @@ public final class TupleWriter extends ColumnWriter {
     }
 
     @Override
-    void spillValues() {
+    void spillValues(BatchBuffer batch) {
         for (ColumnWriter field : fields) {
-            field.spill();
+            field.spill(batch);
         }
     }
 
@@ -249,8 +250,8 @@ public final class TupleWriter extends ColumnWriter {
     }
 
     @Override
-    void writeData(ByteBuf out) {
-        out.put(new byte[emptyTuples], 0, emptyTuples);
+    void writeData(Pieces out) {
+        out.put(new ByteBuf(new byte[emptyTuples]));
         for (ColumnWriter field : fields) {
             Preconditions.checkState(field.size() == size(), "The elements of %s do not add up.", context.place);
             field.writeData(out);

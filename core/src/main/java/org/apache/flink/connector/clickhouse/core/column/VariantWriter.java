@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
+import org.apache.flink.connector.clickhouse.core.bytes.Pieces;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
 import org.apache.flink.connector.clickhouse.core.type.TypeKind;
 import org.apache.flink.connector.clickhouse.core.value.ValueKind;
@@ -138,7 +139,7 @@ final class VariantWriter extends ChoiceWriter {
     }
 
     @Override
-    void writeData(ByteBuf out) {
+    void writeData(Pieces out) {
         out.put(choices);
         alternatives.forEach(alternative -> alternative.writeData(out));
     }

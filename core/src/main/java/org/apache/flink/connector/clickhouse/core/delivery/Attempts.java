@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.connector.clickhouse.core.batch.Payload;
+import org.apache.flink.connector.clickhouse.core.bytes.Body;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
 import org.apache.flink.connector.clickhouse.core.bytes.Compression;
 import org.apache.flink.connector.clickhouse.core.error.ConnectorException;
@@ -33,9 +34,13 @@ final class Attempts {
     private final Destination destination;
     private final Guard guard;
     private final DeliveryListener listener;
-    private final ByteBuf compressed;
-    private @Nullable Payload compressedPayload;
-    private Compression compressedWith = Compression.NONE;
+    private final ByteBuf scratch;
+
+    // The last body sent, which a retry need not compress again.
+    private Body encoded;
+    private @Nullable Payload encodedPayload;
+    private Compression encodedWith = Compression.NONE;
+
     private boolean anyPartitions;
     private boolean storedAny;
 
@@ -43,7 +48,8 @@ final class Attempts {
         this.destination = destination;
         this.guard = guard;
         this.listener = listener;
-        this.compressed = scratch;
+        this.scratch = scratch;
+        this.encoded = scratch;
     }
 
     /**
@@ -116,7 +122,7 @@ final class Attempts {
             required.put(PARTITION_LIMIT, "0");
         }
         Map<String, String> settings = connection.serverSettings().forInsert(required);
-        ByteBuf body = body(payload, connection.compression());
+        Body body = body(payload, connection.compression());
         listener.requestSent(body.size());
         long start = System.nanoTime();
         try {
@@ -147,16 +153,13 @@ final class Attempts {
                 && !(e.kind() == Kind.ROW && engine.partitionKey().isEmpty());
     }
 
-    private ByteBuf body(Payload payload, Compression compression) {
-        if (compression == Compression.NONE) {
-            return payload.bytes();
+    private Body body(Payload payload, Compression compression) {
+        if (payload != encodedPayload || compression != encodedWith) {
+            scratch.setSize(0);
+            encoded = compression.encode(payload.bytes(), scratch);
+            encodedPayload = payload;
+            encodedWith = compression;
         }
-        if (payload != compressedPayload || compression != compressedWith) {
-            compressed.setSize(0);
-            compression.compress(payload.bytes(), compressed);
-            compressedPayload = payload;
-            compressedWith = compression;
-        }
-        return compressed;
+        return encoded;
     }
 }

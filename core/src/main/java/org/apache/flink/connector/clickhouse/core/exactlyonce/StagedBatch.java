@@ -10,12 +10,13 @@ import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
 import java.util.zip.CheckedOutputStream;
-import net.jpountz.lz4.LZ4FrameInputStream;
 import org.apache.commons.io.output.CloseShieldOutputStream;
 import org.apache.flink.connector.clickhouse.core.batch.Payload;
 import org.apache.flink.connector.clickhouse.core.block.NativePayload;
+import org.apache.flink.connector.clickhouse.core.bytes.Body;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
 import org.apache.flink.connector.clickhouse.core.bytes.Compression;
+import org.apache.flink.connector.clickhouse.core.bytes.Lz4Frame;
 import org.apache.flink.connector.clickhouse.core.delivery.Batch;
 import org.apache.flink.connector.clickhouse.core.delivery.Destination;
 import org.apache.flink.connector.clickhouse.core.error.Versions;
@@ -61,8 +62,8 @@ public final class StagedBatch {
         out.flush();
     }
 
-    /** @param body an empty buffer, which the batch's payload takes */
-    public static Batch read(ByteBuf file, ByteBuf body, Destinations destinations) throws IOException {
+    /** @param file the content, whose buffer the batch's payload takes over */
+    public static Batch read(ByteBuf file, Destinations destinations) throws IOException {
         int end = file.size() - Integer.BYTES;
         DataInputStream in = new DataInputStream(new ByteArrayInputStream(file.array(), 0, Math.max(0, end)));
         if (end < 2 * Integer.BYTES || in.readInt() != MAGIC) {
@@ -78,8 +79,10 @@ public final class StagedBatch {
         int kind = in.readByte();
         DataInput layout = new DataInputStream(new ByteArrayInputStream(in.readNBytes(in.readInt())));
         int size = in.readInt();
-        new DataInputStream(new LZ4FrameInputStream(in)).readFully(body.reserve(size), 0, size);
-        body.setSize(size);
+        int frameBytes = in.available();
+        System.arraycopy(file.array(), end - frameBytes, file.array(), 0, frameBytes);
+        file.setSize(frameBytes);
+        Body body = new Lz4Frame(file, size);
         return new Batch(
                 destination,
                 name,

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.flink.connector.clickhouse.core.batch.Payload;
+import org.apache.flink.connector.clickhouse.core.bytes.Body;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
 import org.apache.flink.connector.clickhouse.core.bytes.LengthPrefixed;
 import org.apache.flink.connector.clickhouse.core.error.Versions;
@@ -25,13 +26,13 @@ public final class RawPayload implements Payload {
     private static final Pattern ROW_NUMBER = Pattern.compile("\\(at row (\\d{1,9})\\)");
 
     private final Layout layout;
-    private final ByteBuf body;
+    private final Body body;
     /** Where the first row starts. */
     private final int start;
     /** Where each row ends, counted from {@link #start}. */
     private final int[] ends;
 
-    RawPayload(Layout layout, ByteBuf body, int start, int[] ends) {
+    RawPayload(Layout layout, Body body, int start, int[] ends) {
         this.layout = layout;
         this.body = body;
         this.start = start;
@@ -39,7 +40,7 @@ public final class RawPayload implements Payload {
     }
 
     /** The inverse of {@link #writeLayout}. */
-    public static RawPayload read(DataInput layout, ByteBuf body) throws IOException {
+    public static RawPayload read(DataInput layout, Body body) throws IOException {
         Versions.require(layout.readInt(), VERSION, "batch of raw input");
         Layout stored = Layout.read(layout);
         int start = layout.readInt();
@@ -65,7 +66,7 @@ public final class RawPayload implements Payload {
     }
 
     @Override
-    public ByteBuf bytes() {
+    public Body bytes() {
         return body;
     }
 
@@ -105,13 +106,15 @@ public final class RawPayload implements Payload {
     }
 
     private final class OpenRows implements Rows {
+        private final byte[] bytes = body.flat().array();
+
         @Override
         public Payload select(int[] rows) {
             ByteBuf selected = new ByteBuf();
-            selected.put(body.array(), 0, start);
+            selected.put(bytes, 0, start);
             int[] selectedEnds = new int[rows.length];
             for (int i = 0; i < rows.length; i++) {
-                selected.put(body.array(), startOf(rows[i]), startOf(rows[i] + 1) - startOf(rows[i]));
+                selected.put(bytes, startOf(rows[i]), startOf(rows[i] + 1) - startOf(rows[i]));
                 selectedEnds[i] = selected.size() - start;
             }
             return new RawPayload(layout, selected, start, selectedEnds);
@@ -120,7 +123,7 @@ public final class RawPayload implements Payload {
         @Override
         public byte[] record(int row) {
             int lineFeed = layout.syntax.isBinary() || layout.syntax.isWholeFile() ? 0 : 1;
-            return Arrays.copyOfRange(body.array(), startOf(row), startOf(row + 1) - lineFeed);
+            return Arrays.copyOfRange(bytes, startOf(row), startOf(row + 1) - lineFeed);
         }
 
         /** The message quotes the input, which may itself say "(at row 5)", so it counts only if it names one row. */

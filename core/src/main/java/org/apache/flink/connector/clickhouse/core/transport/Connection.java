@@ -27,7 +27,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
+import org.apache.flink.connector.clickhouse.core.bytes.Body;
 import org.apache.flink.connector.clickhouse.core.bytes.Compression;
 import org.apache.flink.connector.clickhouse.core.schema.Queries;
 import org.apache.flink.connector.clickhouse.core.transport.RequestException.Kind;
@@ -112,7 +112,7 @@ public final class Connection implements Queries, AutoCloseable {
      * @param queryId the server refuses a second insert of this id while the first still runs
      * @param body already in this connection's {@link #compression}
      */
-    public void insert(String target, String format, Map<String, String> insertSettings, String queryId, ByteBuf body) {
+    public void insert(String target, String format, Map<String, String> insertSettings, String queryId, Body body) {
         InsertSettings request = new InsertSettings().setQueryId(queryId).serverSetting("wait_end_of_query", "1");
         insertSettings.forEach(request::serverSetting);
         if (compression() != Compression.NONE) {
@@ -183,12 +183,12 @@ public final class Connection implements Queries, AutoCloseable {
         private volatile boolean started;
         private volatile boolean abandoned;
 
-        synchronized void write(ByteBuf body, OutputStream out) throws IOException {
+        synchronized void write(Body body, OutputStream out) throws IOException {
             if (abandoned) {
                 throw new IOException("The request was abandoned.");
             }
             started = true;
-            out.write(body.array(), 0, body.size());
+            body.writeTo(out);
         }
 
         boolean started() {

@@ -35,6 +35,8 @@ final class UnloggedSocket extends DefaultBHttpClientConnection implements Manag
         Http1Config config = Http1Config.custom()
                 .setBufferSize(Integer.parseInt(
                         client.getConfiguration().getOrDefault(bufferSize.getKey(), bufferSize.getDefaultValue())))
+                // Larger writes go straight to the socket, and not through that buffer.
+                .setChunkSizeHint(1 << 13)
                 .build();
         return socket -> {
             UnloggedSocket connection = new UnloggedSocket(config, beforeSending);

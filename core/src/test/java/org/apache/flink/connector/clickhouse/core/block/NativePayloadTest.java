@@ -102,7 +102,7 @@ class NativePayloadTest {
     private static TableSchema schema(NativePayload payload) {
         return new TableSchema(
                 new TableName("d", "t"),
-                NativeReader.onlyBlock(payload.bytes()).header(),
+                NativeReader.onlyBlock(payload.bytes().flat()).header(),
                 ZoneOffset.UTC,
                 Engine.UNKNOWN);
     }

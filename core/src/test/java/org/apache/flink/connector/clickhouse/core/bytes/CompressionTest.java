@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class CompressionTest {
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 100, 262_143, 262_144, 262_145, 1_000_000})
-    void lz4GivesTheLibrarysFrame(int size) throws IOException {
+    void lz4GivesTheLibrarysFrameAndReadsItBack(int size) throws IOException {
         byte[] plain = new byte[size];
         new Random(size).nextBytes(plain);
         // Some blocks shrink, and some do not.
@@ -25,8 +25,11 @@ class CompressionTest {
         }
 
         ByteBuf frame = new ByteBuf();
-        Compression.LZ4.compress(new ByteBuf(plain), frame);
+        Compression.LZ4.encode(new ByteBuf(plain), frame);
 
         assertThat(Arrays.mismatch(frame.toArray(), expected.toByteArray())).isEqualTo(-1);
+        Body kept = new Lz4Frame(frame, size);
+        assertThat(Arrays.mismatch(kept.toArray(), plain)).isEqualTo(-1);
+        assertThat(Compression.LZ4.encode(kept, new ByteBuf())).isSameAs(frame);
     }
 }

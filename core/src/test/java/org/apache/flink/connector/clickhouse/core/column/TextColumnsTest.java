@@ -12,6 +12,7 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
 import org.apache.flink.connector.clickhouse.core.bytes.LittleEndian;
+import org.apache.flink.connector.clickhouse.core.bytes.Pieces;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -81,9 +82,9 @@ class TextColumnsTest {
         for (int i = 0; i < 5000; i++) {
             column.writeString("label".repeat(i % 10) + i % 500);
         }
-        ByteBuf out = new ByteBuf();
+        Pieces out = new Pieces(new ByteBuf());
         column.writeNative(out);
 
-        assertThat(LittleEndian.getLong(out.array(), 2 * Long.BYTES)).isEqualTo(1 + 500);
+        assertThat(LittleEndian.getLong(out.toArray(), 2 * Long.BYTES)).isEqualTo(1 + 500);
     }
 }

@@ -30,7 +30,7 @@ class StagedBatchTest {
         String table = db.createTable("(id UInt64, v " + typeOfV + " DEFAULT 7, note Nullable(String))" + Rig.ENGINE);
         ByteBuf content = new ByteBuf(Resources.toByteArray(Resources.getResource("staged/" + file)));
 
-        Batch batch = StagedBatch.read(content, new ByteBuf(), (name, shard) -> {
+        Batch batch = StagedBatch.read(content, (name, shard) -> {
             assertThat(name).isEqualTo(new TableName("shop", "events"));
             assertThat(shard).isEqualTo(Destination.NO_SHARD);
             return rig.destination(table);

@@ -1,0 +1,91 @@
+package org.apache.flink.connector.clickhouse.internal.rowdata;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.util.function.ToLongFunction;
+import org.apache.flink.connector.clickhouse.core.bytes.LittleEndian;
+import org.apache.flink.connector.clickhouse.core.column.Cells;
+import org.apache.flink.connector.clickhouse.core.column.Handles;
+import org.apache.flink.connector.clickhouse.core.column.Step;
+import org.apache.flink.connector.clickhouse.core.value.ValueKind;
+import org.apache.flink.table.data.DecimalData;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.data.TimestampData;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a row's numbers and times for {@link Cells}. */
+final class RowNumbers {
+    private static final int MILLISECOND_DIGITS = 3;
+
+    private static final MethodHandle READ = Handles.named(MethodHandles.lookup(), "read");
+
+    private RowNumbers() {}
+
+    /** Tells the step of a field how to read it as a plain number, if it is one. */
+    static Step describe(Step step, LogicalType type, int at, int arity) {
+        Describer as = (kind, scale, width, getter) -> step.ofNumber(
+                kind,
+                scale,
+                () -> MethodHandles.insertArguments(READ, 0, at, BinaryLayout.slotInRow(arity, at), width, getter));
+        switch (type.getTypeRoot()) {
+            case BOOLEAN:
+                return as.number(ValueKind.BOOLEAN, 0, Byte.BYTES, row -> row.getBoolean(at) ? 1 : 0);
+            case TINYINT:
+                return as.number(ValueKind.INTEGER, 0, Byte.BYTES, row -> row.getByte(at));
+            case SMALLINT:
+                return as.number(ValueKind.INTEGER, 0, Short.BYTES, row -> row.getShort(at));
+            case INTEGER:
+                return as.number(ValueKind.INTEGER, 0, Integer.BYTES, row -> row.getInt(at));
+            case BIGINT:
+                return as.number(ValueKind.INTEGER, 0, Long.BYTES, row -> row.getLong(at));
+            case DOUBLE:
+                return as.number(ValueKind.FLOAT, 0, Long.BYTES, row -> Double.doubleToRawLongBits(row.getDouble(at)));
+            case DECIMAL:
+                int precision = LogicalTypeChecks.getPrecision(type);
+                int scale = LogicalTypeChecks.getScale(type);
+                return DecimalData.isCompact(precision)
+                        ? as.number(
+                                ValueKind.DECIMAL,
+                                scale,
+                                Long.BYTES,
+                                row -> unscaled(row.getDecimal(at, precision, scale), scale))
+                        : step;
+            case TIMESTAMP_WITHOUT_TIME_ZONE:
+            case TIMESTAMP_WITH_LOCAL_TIME_ZONE:
+                int digits = LogicalTypeChecks.getPrecision(type);
+                return TimestampData.isCompact(digits)
+                        ? as.number(
+                                SqlTypes.valueType(type).kind(),
+                                MILLISECOND_DIGITS,
+                                Long.BYTES,
+                                row -> row.getTimestamp(at, digits).getMillisecond())
+                        : step;
+            default:
+                return step;
+        }
+    }
+
+    private interface Describer {
+        /** @param width the bytes that the number takes in its slot of a binary row */
+        Step number(ValueKind kind, int scale, int width, ToLongFunction<RowData> getter);
+    }
+
+    /** A row of objects may hold a decimal of another type than the declared one. */
+    private static long unscaled(DecimalData value, int scale) {
+        return value.isCompact() && value.scale() == scale ? value.toUnscaledLong() : Cells.NOT_PLAIN;
+    }
+
+    /** @param bytes what {@link RowBytes} gives */
+    static long read(
+            int position, int slot, int width, ToLongFunction<RowData> getter, RowData row, byte @Nullable [] bytes) {
+        if (bytes == null) {
+            return row.isNullAt(position) ? Cells.NOT_PLAIN : getter.applyAsLong(row);
+        }
+        int unused = Long.SIZE - width * Byte.SIZE;
+        return BinaryLayout.isNullInRow(bytes, 0, position)
+                ? Cells.NOT_PLAIN
+                : LittleEndian.getLong(bytes, slot) << unused >> unused;
+    }
+}
