@@ -1,5 +1,7 @@
 package org.apache.flink.connector.clickhouse.internal.rowdata;
 
+import com.google.common.base.Throwables;
+import java.lang.invoke.MethodHandle;
 import java.util.List;
 import org.apache.flink.connector.clickhouse.core.column.ColumnWriter;
 import org.apache.flink.connector.clickhouse.core.column.MapWriter;
@@ -21,7 +23,7 @@ final class CompositeWriters {
             SlotReaders.SlotReader whole = SlotReaders.of(type, slots);
             return (in, at, to) -> to.writeObject(whole.read(in, at));
         }
-        BinaryWriters.OfWhole binary = BinaryWriters.ofWhole(type, column);
+        MethodHandle binary = BinaryComposites.ofWhole(type, column);
         switch (type.getTypeRoot()) {
             case ARRAY:
                 return array(slots, inner(parts, Slots.ARRAY).get(0), binary);
@@ -38,16 +40,21 @@ final class CompositeWriters {
     }
 
     /** A row of objects often holds a binary value, as after a projection. */
-    private static boolean wroteBinary(BinaryWriters.@Nullable OfWhole binary, Object value, ColumnWriter to) {
+    private static boolean wroteBinary(@Nullable MethodHandle binary, Object value, ColumnWriter to) {
         byte[] bytes = BinaryLayout.onHeap(value);
         if (binary == null || bytes == null) {
             return false;
         }
-        binary.write(bytes, BinaryLayout.start(value), to);
+        try {
+            binary.invokeExact(bytes, BinaryLayout.start(value), to);
+        } catch (Throwable e) {
+            Throwables.throwIfUnchecked(e);
+            throw new AssertionError(e);
+        }
         return true;
     }
 
-    private static SlotWriter array(Slots slots, SlotWriter element, BinaryWriters.@Nullable OfWhole binary) {
+    private static SlotWriter array(Slots slots, SlotWriter element, @Nullable MethodHandle binary) {
         return (in, at, to) -> {
             ArrayData array = slots.getArray(in, at);
             if (!wroteBinary(binary, array, to)) {
@@ -56,8 +63,7 @@ final class CompositeWriters {
         };
     }
 
-    private static SlotWriter map(
-            Slots slots, SlotWriter key, SlotWriter value, BinaryWriters.@Nullable OfWhole binary) {
+    private static SlotWriter map(Slots slots, SlotWriter key, SlotWriter value, @Nullable MethodHandle binary) {
         return (in, at, to) -> {
             MapData map = slots.getMap(in, at);
             if (!wroteBinary(binary, map, to)) {
@@ -74,8 +80,7 @@ final class CompositeWriters {
         }
     }
 
-    private static SlotWriter row(
-            Slots slots, Parts parts, SlotWriter[] fields, BinaryWriters.@Nullable OfWhole binary) {
+    private static SlotWriter row(Slots slots, Parts parts, SlotWriter[] fields, @Nullable MethodHandle binary) {
         return (in, at, to) -> {
             RowData row = slots.getRow(in, at, fields.length);
             if (row.getArity() != fields.length || !wroteBinary(binary, row, to)) {

@@ -35,7 +35,7 @@ final class FieldStep {
     private static MethodHandle code(LogicalType type, int position, int arity, String nullHint, ColumnType target) {
         MethodHandle fromGetters = MethodHandles.insertArguments(
                 FROM_GETTERS, 0, position, nullHint, SlotWriters.of(type, Slots.ROW, target));
-        BinaryWriters.OfSlot binary = BinaryWriters.ofSlot(type, target);
+        MethodHandle binary = BinaryComposites.ofSlot(type, target);
         return binary == null
                 ? fromGetters
                 : MethodHandles.guardWithTest(
@@ -48,8 +48,9 @@ final class FieldStep {
         return bytes != null && !BinaryLayout.isNullInRow(bytes, 0, position);
     }
 
-    static void fromBytes(int slot, BinaryWriters.OfSlot binary, ColumnWriter column, RowData row, byte[] bytes) {
-        binary.write(bytes, 0, slot, column);
+    static void fromBytes(int slot, MethodHandle binary, ColumnWriter column, RowData row, byte[] bytes)
+            throws Throwable {
+        binary.invokeExact(bytes, 0, slot, column);
     }
 
     static void fromGetters(int position, String nullHint, SlotWriter getters, ColumnWriter column, RowData row) {

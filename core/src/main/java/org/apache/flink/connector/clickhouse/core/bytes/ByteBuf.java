@@ -119,16 +119,17 @@ public final class ByteBuf implements Body {
 
     /** As {@link #put}, for a value that is likely to be short. Moving too much is cheaper than a call and its branches. */
     public void putShort(byte[] source, int offset, int length) {
-        if (length > SHORT_BYTES || source.length - offset < SHORT_BYTES) {
+        int last = source.length - offset - Long.BYTES;
+        if (length > SHORT_BYTES || last < 0) {
             put(source, offset, length);
             return;
         }
         byte[] target = reserve(SHORT_BYTES);
         int at = size;
-        LittleEndian.setLong(target, at, LittleEndian.getLong(source, offset));
-        LittleEndian.setLong(target, at + 8, LittleEndian.getLong(source, offset + 8));
-        LittleEndian.setLong(target, at + 16, LittleEndian.getLong(source, offset + 16));
-        LittleEndian.setLong(target, at + 24, LittleEndian.getLong(source, offset + 24));
+        LittleEndian.copyLong(source, offset, target, at, 0);
+        LittleEndian.copyLong(source, offset, target, at, Math.min(8, last));
+        LittleEndian.copyLong(source, offset, target, at, Math.min(16, last));
+        LittleEndian.copyLong(source, offset, target, at, Math.min(24, last));
         size = at + length;
     }
 

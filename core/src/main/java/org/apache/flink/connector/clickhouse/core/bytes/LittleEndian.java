@@ -31,6 +31,13 @@ public final class LittleEndian {
         LONG.set(bytes, at, value);
     }
 
+    /** Copies and returns the eight bytes that lie {@code distance} after the two offsets. */
+    public static long copyLong(byte[] source, int sourceOffset, byte[] target, int targetOffset, int distance) {
+        long word = getLong(source, sourceOffset + distance);
+        setLong(target, targetOffset + distance, word);
+        return word;
+    }
+
     public static long signed(byte[] bytes, int at, int width) {
         switch (width) {
             case Byte.BYTES:

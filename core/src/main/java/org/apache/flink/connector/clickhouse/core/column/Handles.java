@@ -55,7 +55,7 @@ public final class Handles {
     }
 
     /** Calls handles of one type, which return nothing, one after another. A balanced tree keeps the calls shallow. */
-    static MethodHandle inOrder(List<MethodHandle> handles) {
+    public static MethodHandle inOrder(List<MethodHandle> handles) {
         int middle = handles.size() / 2;
         return middle == 0
                 ? handles.get(0)

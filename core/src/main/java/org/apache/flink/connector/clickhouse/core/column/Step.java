@@ -7,6 +7,7 @@ import java.lang.invoke.MethodType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import org.apache.flink.connector.clickhouse.core.type.ColumnType;
 import org.apache.flink.connector.clickhouse.core.value.ValueKind;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,7 @@ public final class Step {
     @Nullable
     Plain number;
 
+    /** How long its code is, in steps of one plain value. */
     int weight = 1;
 
     /**
@@ -37,7 +39,17 @@ public final class Step {
         this.key = new ArrayList<>(constants);
         this.operands = operands;
         this.code = code;
-        operands.forEach(operand -> key.add(operand.getClass()));
+        for (Object operand : operands) {
+            key.add(operand.getClass());
+            if (operand instanceof ColumnWriter) {
+                weight = weightOf(((ColumnWriter) operand).type);
+            }
+        }
+    }
+
+    private static int weightOf(ColumnType type) {
+        List<ColumnType> parts = type.unwrapped().children();
+        return parts.isEmpty() ? 1 : 2 + parts.stream().mapToInt(Step::weightOf).sum();
     }
 
     public static Step of(RowWriter<?> writer) {

@@ -30,10 +30,10 @@ final class Utf8 {
         if (length > 2 * Long.BYTES) {
             int last = length - Long.BYTES;
             for (int at = 0; at < length; at += 4 * Long.BYTES) {
-                seen |= moveLong(source, Math.min(at, last), target, offset)
-                        | moveLong(source, Math.min(at + 8, last), target, offset)
-                        | moveLong(source, Math.min(at + 16, last), target, offset)
-                        | moveLong(source, Math.min(at + 24, last), target, offset);
+                seen |= LittleEndian.copyLong(source, 0, target, offset, Math.min(at, last))
+                        | LittleEndian.copyLong(source, 0, target, offset, Math.min(at + 8, last))
+                        | LittleEndian.copyLong(source, 0, target, offset, Math.min(at + 16, last))
+                        | LittleEndian.copyLong(source, 0, target, offset, Math.min(at + 24, last));
             }
         } else if (length >= Integer.BYTES) {
             int last = length - Integer.BYTES;
@@ -47,12 +47,6 @@ final class Utf8 {
                     | moveByte(source, length - 1, target, offset);
         }
         return (seen & BEYOND_ASCII) == 0;
-    }
-
-    private static long moveLong(byte[] source, int at, byte[] target, int offset) {
-        long word = LittleEndian.getLong(source, at);
-        LittleEndian.setLong(target, offset + at, word);
-        return word;
     }
 
     private static int moveInt(byte[] source, int at, byte[] target, int offset) {

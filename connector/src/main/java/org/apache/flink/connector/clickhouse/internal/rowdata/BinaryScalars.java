@@ -1,39 +1,34 @@
 package org.apache.flink.connector.clickhouse.internal.rowdata;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.connector.clickhouse.core.bytes.LittleEndian;
 import org.apache.flink.connector.clickhouse.core.column.ColumnWriter;
-import org.apache.flink.connector.clickhouse.core.column.MapWriter;
-import org.apache.flink.connector.clickhouse.core.column.TupleWriter;
-import org.apache.flink.connector.clickhouse.core.type.ColumnType;
+import org.apache.flink.connector.clickhouse.core.column.Handles;
 import org.apache.flink.table.data.DecimalData;
 import org.apache.flink.table.data.TimestampData;
 import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 import org.jspecify.annotations.Nullable;
 
-/** Writes values straight from the bytes of Flink's binary rows, whose getters would make an object for each. */
-final class BinaryWriters {
+/** Writes scalars straight from the bytes of Flink's binary rows, whose getters would make an object for each. */
+final class BinaryScalars {
 
-    private BinaryWriters() {}
+    private BinaryScalars() {}
 
     /** Adds the value, which is not null, whose slot is at {@code at} in the row or array that begins at {@code start}. */
     @FunctionalInterface
-    interface OfSlot {
+    interface Writer {
+        MethodHandle WRITE = Handles.named(MethodHandles.lookup(), "write");
+
         void write(byte[] bytes, int start, int at, ColumnWriter to);
     }
 
-    /** Adds the array, map or row that begins at {@code start}. */
-    @FunctionalInterface
-    interface OfWhole {
-        void write(byte[] bytes, int start, ColumnWriter to);
-    }
-
-    /** Null if the value, or one inside it, must be read through the getters. */
-    static @Nullable OfSlot ofSlot(LogicalType type, ColumnType column) {
+    /** Null for any other type. */
+    static @Nullable Writer of(LogicalType type) {
         switch (type.getTypeRoot()) {
             case BOOLEAN:
                 return (bytes, start, at, to) -> to.writeBoolean(bytes[at] != 0);
@@ -78,15 +73,11 @@ final class BinaryWriters {
             case TIMESTAMP_WITH_LOCAL_TIME_ZONE:
                 return timestamp(LogicalTypeChecks.getPrecision(type), false);
             default:
-                OfWhole whole = ofWhole(type, column);
-                return whole == null
-                        ? null
-                        : (bytes, start, at, to) ->
-                                whole.write(bytes, start + BinaryLayout.offset(LittleEndian.getLong(bytes, at)), to);
+                return null;
         }
     }
 
-    private static OfSlot decimal(int precision, int scale) {
+    private static Writer decimal(int precision, int scale) {
         if (DecimalData.isCompact(precision)) {
             return (bytes, start, at, to) -> to.writeDecimal(LittleEndian.getLong(bytes, at), scale);
         }
@@ -106,7 +97,7 @@ final class BinaryWriters {
         };
     }
 
-    private static OfSlot timestamp(int precision, boolean local) {
+    private static Writer timestamp(int precision, boolean local) {
         if (TimestampData.isCompact(precision)) {
             return (bytes, start, at, to) -> SlotWriters.writeTimestamp(LittleEndian.getLong(bytes, at), 0, local, to);
         }
@@ -114,54 +105,6 @@ final class BinaryWriters {
             long slot = LittleEndian.getLong(bytes, at);
             SlotWriters.writeTimestamp(
                     LittleEndian.getLong(bytes, start + BinaryLayout.offset(slot)), (int) slot, local, to);
-        };
-    }
-
-    /** Null as for {@link #ofSlot}, and for a scalar. */
-    static @Nullable OfWhole ofWhole(LogicalType type, ColumnType column) {
-        Parts parts = Parts.of(type, column);
-        if (parts == null) {
-            return null;
-        }
-        List<OfSlot> inner = parts.map(BinaryWriters::ofSlot);
-        if (inner.contains(null)) {
-            return null;
-        }
-        switch (type.getTypeRoot()) {
-            case ARRAY:
-                OfWhole elements = BinaryElements.writer(type.getChildren().get(0), inner.get(0));
-                return (bytes, start, to) ->
-                        elements.write(bytes, start, to.beginArray(LittleEndian.getInt(bytes, start)));
-            case MAP:
-                return map(
-                        BinaryElements.writer(type.getChildren().get(0), inner.get(0)),
-                        BinaryElements.writer(type.getChildren().get(1), inner.get(1)));
-            default:
-                return row(parts, inner.toArray(new OfSlot[0]));
-        }
-    }
-
-    /** A map is the bytes that its keys take, the array of the keys and that of the values. */
-    private static OfWhole map(OfWhole keys, OfWhole values) {
-        return (bytes, start, to) -> {
-            int keysAt = start + Integer.BYTES;
-            MapWriter entries = to.beginMap(LittleEndian.getInt(bytes, keysAt));
-            keys.write(bytes, keysAt, entries.keys());
-            values.write(bytes, keysAt + LittleEndian.getInt(bytes, start), entries.values());
-        };
-    }
-
-    private static OfWhole row(Parts parts, OfSlot[] fields) {
-        return (bytes, start, to) -> {
-            TupleWriter tuple = parts.beginTuple(to);
-            for (int i = 0; i < fields.length; i++) {
-                ColumnWriter element = tuple.field(parts.position(i));
-                if (BinaryLayout.isNullInRow(bytes, start, i)) {
-                    element.writeNull();
-                } else {
-                    fields[i].write(bytes, start, start + BinaryLayout.slotInRow(fields.length, i), element);
-                }
-            }
         };
     }
 }
