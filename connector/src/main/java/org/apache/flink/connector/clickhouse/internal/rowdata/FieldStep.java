@@ -24,11 +24,11 @@ final class FieldStep {
     static Step of(LogicalType declared, int position, int arity, String nullHint, ColumnWriter column) {
         LogicalType type = SqlTypes.plainThroughout(declared);
         ColumnType target = column.type();
-        Step step = new Step(
-                List.of(FROM_GETTERS, position, arity, nullHint, type, target.name()),
-                List.of(column),
-                () -> code(type, position, arity, nullHint, target));
-        return RowNumbers.describe(step, type, position, arity);
+        return new Step(
+                        List.of(FROM_GETTERS, position, arity, nullHint, type, target.name()),
+                        List.of(column),
+                        () -> code(type, position, arity, nullHint, target))
+                .orAs(RowNumbers.of(type, position, arity));
     }
 
     /** The choice is made by a handle, so that the compiler learns the usual way of each field on its own. */

@@ -6,7 +6,7 @@ import java.util.function.ToLongFunction;
 import org.apache.flink.connector.clickhouse.core.bytes.LittleEndian;
 import org.apache.flink.connector.clickhouse.core.column.Cells;
 import org.apache.flink.connector.clickhouse.core.column.Handles;
-import org.apache.flink.connector.clickhouse.core.column.Step;
+import org.apache.flink.connector.clickhouse.core.column.PlainNumber;
 import org.apache.flink.connector.clickhouse.core.value.ValueKind;
 import org.apache.flink.table.data.DecimalData;
 import org.apache.flink.table.data.RowData;
@@ -23,9 +23,9 @@ final class RowNumbers {
 
     private RowNumbers() {}
 
-    /** Tells the step of a field how to read it as a plain number, if it is one. */
-    static Step describe(Step step, LogicalType type, int at, int arity) {
-        Describer as = (kind, scale, width, getter) -> step.ofNumber(
+    /** Null if the field is no such value. */
+    static @Nullable PlainNumber of(LogicalType type, int at, int arity) {
+        Describer as = (kind, scale, width, getter) -> new PlainNumber(
                 kind,
                 scale,
                 () -> MethodHandles.insertArguments(READ, 0, at, BinaryLayout.slotInRow(arity, at), width, getter));
@@ -51,7 +51,7 @@ final class RowNumbers {
                                 scale,
                                 Long.BYTES,
                                 row -> unscaled(row.getDecimal(at, precision, scale), scale))
-                        : step;
+                        : null;
             case TIMESTAMP_WITHOUT_TIME_ZONE:
             case TIMESTAMP_WITH_LOCAL_TIME_ZONE:
                 int digits = LogicalTypeChecks.getPrecision(type);
@@ -61,31 +61,31 @@ final class RowNumbers {
                                 MILLISECOND_DIGITS,
                                 Long.BYTES,
                                 row -> row.getTimestamp(at, digits).getMillisecond())
-                        : step;
+                        : null;
             default:
-                return step;
+                return null;
         }
     }
 
     private interface Describer {
         /** @param width the bytes that the number takes in its slot of a binary row */
-        Step number(ValueKind kind, int scale, int width, ToLongFunction<RowData> getter);
+        PlainNumber number(ValueKind kind, int scale, int width, ToLongFunction<RowData> getter);
     }
 
     /** A row of objects may hold a decimal of another type than the declared one. */
     private static long unscaled(DecimalData value, int scale) {
-        return value.isCompact() && value.scale() == scale ? value.toUnscaledLong() : Cells.NOT_PLAIN;
+        return value.isCompact() && value.scale() == scale ? value.toUnscaledLong() : PlainNumber.NOT_PLAIN;
     }
 
     /** @param bytes what {@link RowBytes} gives */
     static long read(
             int position, int slot, int width, ToLongFunction<RowData> getter, RowData row, byte @Nullable [] bytes) {
         if (bytes == null) {
-            return row.isNullAt(position) ? Cells.NOT_PLAIN : getter.applyAsLong(row);
+            return row.isNullAt(position) ? PlainNumber.NULL : PlainNumber.of(getter.applyAsLong(row));
         }
         int unused = Long.SIZE - width * Byte.SIZE;
         return BinaryLayout.isNullInRow(bytes, 0, position)
-                ? Cells.NOT_PLAIN
-                : LittleEndian.getLong(bytes, slot) << unused >> unused;
+                ? PlainNumber.NULL
+                : PlainNumber.of(LittleEndian.getLong(bytes, slot) << unused >> unused);
     }
 }

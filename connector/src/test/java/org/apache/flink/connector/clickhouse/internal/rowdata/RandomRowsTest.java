@@ -147,6 +147,8 @@ class RandomRowsTest {
             for (String target : targets) {
                 compared +=
                         compareWithObjects(RowType.of(new LogicalType[] {parse(scalar)}, new String[] {"c"}), target);
+                compared += compareWithObjects(
+                        RowType.of(new LogicalType[] {parse(scalar)}, new String[] {"c"}), "Nullable(" + target + ")");
             }
         }
         assertThat(compared).isGreaterThan(3000);
@@ -266,7 +268,7 @@ class RandomRowsTest {
             case TINYINT -> (byte) random.nextInt();
             case SMALLINT -> (short) random.nextInt();
             case INTEGER, INTERVAL_YEAR_MONTH -> random.nextInt() >> random.nextInt(32);
-            case BIGINT -> random.nextLong() >> random.nextInt(64);
+            case BIGINT -> random.nextInt(20) == 0 ? Long.MIN_VALUE : random.nextLong() >> random.nextInt(64);
             case FLOAT -> (float) random.nextGaussian();
             case DOUBLE -> random.nextGaussian();
             case DECIMAL -> decimal(LogicalTypeChecks.getPrecision(type), LogicalTypeChecks.getScale(type));

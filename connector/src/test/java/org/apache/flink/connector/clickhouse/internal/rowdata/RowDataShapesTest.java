@@ -139,13 +139,16 @@ class RowDataShapesTest {
                 binary(row("1.5"), 1024, MemorySegmentFactory::allocateUnpooledOffHeapMemory));
         int count = 20_000;
         long allocated = 0;
-        for (int batch = 0; batch < 2; batch++) {
+        // The encoder and the sender take turns with two buffers.
+        ByteBuf sent = new ByteBuf();
+        for (int batch = 0; batch < 3; batch++) {
             long before = threads.getCurrentThreadAllocatedBytes();
             for (int i = 0; i < count; i++) {
                 encoder.tryAppend(rows.get(i % 2));
             }
             allocated = threads.getCurrentThreadAllocatedBytes() - before;
-            assertThat(encoder.seal(new ByteBuf()).rows()).isEqualTo(count);
+            assertThat(encoder.seal(sent).rows()).isEqualTo(count);
+            sent.setSize(0);
         }
 
         assertThat(allocated / count).isLessThan(8);

@@ -103,6 +103,16 @@ public final class ByteBuf implements Body {
         size = at + bytes;
     }
 
+    /** As {@link #putLow}, for {@code count} values that lie {@code stride} apart. */
+    public void putEach(long[] values, int first, int stride, int count, int bytes) {
+        byte[] target = reserve(count * bytes + Long.BYTES);
+        int at = size;
+        for (int i = 0, from = first; i < count; i++, from += stride, at += bytes) {
+            LittleEndian.setLong(target, at, values[from]);
+        }
+        size = at;
+    }
+
     public void putVarInt(long value) {
         long rest = value;
         while ((rest & ~0x7FL) != 0) {

@@ -36,9 +36,11 @@ public final class BatchBuffer {
 
     /** Moves the block that {@code writer} puts together to the empty buffer {@code target}. */
     public Body seal(Consumer<Pieces> writer, ByteBuf target) {
-        Pieces block = new Pieces(bytes);
+        // A small batch has spilled nothing, and needs no buffer of its own.
+        boolean spilled = bytes.size() > 0;
+        Pieces block = new Pieces(spilled ? bytes : target);
         writer.accept(block);
         lastSize = bytes.size();
-        return block.moveTo(target);
+        return spilled ? block.moveTo(target) : block;
     }
 }

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.apache.flink.connector.clickhouse.core.error.Excerpt;
 import org.apache.flink.connector.clickhouse.core.value.JavaForm;
 import org.apache.flink.connector.clickhouse.core.value.Property;
@@ -72,18 +73,13 @@ public final class FieldSteps {
 
     /** Writes a field or getter of the class {@code owner}. */
     public static Step of(Class<?> owner, Property property, ColumnWriter column) {
-        Step step = new Step(
-                List.of(owner, property, column.type.name()),
-                List.of(column),
-                () -> MethodHandles.insertArguments(
-                        transfer(
-                                "field " + property.name(),
-                                MethodHandles.dropArguments(property.getter(), 0, Object.class),
-                                property.type(),
-                                column),
-                        0,
-                        ""));
-        return PlainNumbers.describe(step, owner, property, column);
+        Supplier<MethodHandle> code = () -> {
+            MethodHandle getter = MethodHandles.dropArguments(property.getter(), 0, Object.class);
+            return MethodHandles.insertArguments(
+                    transfer("field " + property.name(), getter, property.type(), column), 0, "");
+        };
+        return new Step(List.of(owner, property, column.type.name()), List.of(column), code)
+                .orAs(ObjectNumbers.of(owner, property, column.type));
     }
 
     /**

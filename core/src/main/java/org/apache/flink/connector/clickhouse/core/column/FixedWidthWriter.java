@@ -54,19 +54,8 @@ abstract class FixedWidthWriter extends ColumnWriter {
         return null;
     }
 
-    /** Adds {@code count} numbers that are known to fit, and lie {@code stride} apart. */
-    final void putEach(long[] values, int first, int stride, int count) {
-        byte[] bytes = data.reserve(count * width + Long.BYTES);
-        int at = data.size();
-        for (int i = 0, from = first; i < count; i++, from += stride, at += width) {
-            LittleEndian.setLong(bytes, at, values[from]);
-        }
-        data.setSize(at);
-    }
-
-    final long takeLast() {
-        data.setSize(data.size() - width);
-        return LittleEndian.signed(data.array(), data.size(), width);
+    final long last() {
+        return LittleEndian.signed(data.array(), data.size() - width, width);
     }
 
     final void putZeros(int count) {

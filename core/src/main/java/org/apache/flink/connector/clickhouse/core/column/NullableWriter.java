@@ -6,7 +6,7 @@ import org.apache.flink.connector.clickhouse.core.type.ColumnType;
 
 /** Nullable: a byte for each value, then the values, with a zero under each NULL. */
 final class NullableWriter extends WrappingWriter {
-    private final ByteBuf nulls = new ByteBuf();
+    final ByteBuf nulls = new ByteBuf();
 
     NullableWriter(ColumnType type, ColumnWriter inner) {
         super(type, inner);

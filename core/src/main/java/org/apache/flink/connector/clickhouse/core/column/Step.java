@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
-import org.apache.flink.connector.clickhouse.core.value.ValueKind;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +24,7 @@ public final class Step {
     private final Supplier<MethodHandle> code;
 
     @Nullable
-    Plain number;
+    PlainNumber number;
 
     /** How long its code is, in steps of one plain value. */
     int weight = 1;
@@ -56,27 +55,10 @@ public final class Step {
         return new Step(List.of(), List.of(writer), () -> WRITE_ROW);
     }
 
-    /**
-     * Says that the step mostly writes a plain number, which {@link Cells} can take.
-     *
-     * @param scale the decimal digits after the point, or after the second; a double is given as its bits
-     * @param reader makes a handle from a record, and what was prepared from it, to a long or {@link Cells#NOT_PLAIN}; the same type of handle for all fields of a record
-     */
-    public Step ofNumber(ValueKind kind, int scale, Supplier<MethodHandle> reader) {
-        number = new Plain(kind, scale, reader);
+    /** Says that the step's field can also be read as this number, unless that is null. */
+    public Step orAs(@Nullable PlainNumber plain) {
+        number = plain;
         return this;
-    }
-
-    static final class Plain {
-        final ValueKind kind;
-        final int scale;
-        final Supplier<MethodHandle> reader;
-
-        private Plain(ValueKind kind, int scale, Supplier<MethodHandle> reader) {
-            this.kind = kind;
-            this.scale = scale;
-            this.reader = reader;
-        }
     }
 
     /** For a step whose code is as long as that of several. */

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.apache.flink.connector.clickhouse.core.batch.BatchEncoder;
 import org.apache.flink.connector.clickhouse.core.batch.EncoderSettings;
 import org.apache.flink.connector.clickhouse.core.binding.RecordShape;
@@ -21,7 +22,7 @@ import org.apache.flink.connector.clickhouse.core.error.RowException;
 import org.apache.flink.connector.clickhouse.core.schema.TableSchema;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** A typed field takes short cuts. The same values as plain objects take none, and are the judge. */
 class ShortCutsTest {
@@ -81,9 +82,14 @@ class ShortCutsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void theyChangeNeitherTheBlockNorARefusal(boolean zeroForNull) throws ReflectiveOperationException {
-        TableSchema table = TestTable.offline(COLUMNS);
+    @CsvSource({"false, $2", "true, $2", "false, Nullable($2)", "false, $2 DEFAULT other()"})
+    void theyChangeNeitherTheBlockNorARefusal(boolean zeroForNull, String scalarType)
+            throws ReflectiveOperationException {
+        TableSchema table = TestTable.offline(Stream.of(COLUMNS)
+                .map(column -> column.replaceFirst(
+                        scalarType.contains("DEFAULT") ? "(boxed|moment|local) (.*)" : "(\\w+) (?!Array)(.*)",
+                        "$1 " + scalarType))
+                .toArray(String[]::new));
         EncoderSettings settings = new EncoderSettings(1 << 26, 1 << 20, zeroForNull, Map.of(), 1);
         BatchEncoder<Typed> typed = RecordShape.of(Typed.class).create(table, settings);
         BatchEncoder<List<?>> plain = TestTable.byPosition(table, settings);
@@ -126,7 +132,9 @@ class ShortCutsTest {
                 odd == 1 ? oneOf((short) -129, (short) -128, (short) 127, (short) 128) : (short) -7,
                 odd == 2 ? oneOf(-1, 0, 65_535, 65_536) : random.nextInt(65_536),
                 odd == 3 ? oneOf(-1L, Long.MIN_VALUE, Long.MAX_VALUE) : random.nextLong() >>> 1,
-                odd == 4 ? oneOf(null, Long.MIN_VALUE, Long.MAX_VALUE) : Long.valueOf(random.nextLong()),
+                odd == 4
+                        ? oneOf(null, Long.MIN_VALUE, Long.MIN_VALUE + 1, Long.MAX_VALUE)
+                        : Long.valueOf(random.nextLong()),
                 odd == 5 ? oneOf(-1L, 0L, (1L << 32) - 1, 1L << 32) : now.getEpochSecond(),
                 odd == 6 ? oneOf(-0.0, Double.NaN, Double.NEGATIVE_INFINITY) : random.nextGaussian(),
                 odd == 7 ? oneOf(null, 1e300) : Double.valueOf(random.nextGaussian()),

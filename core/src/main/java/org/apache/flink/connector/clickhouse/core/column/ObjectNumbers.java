@@ -10,65 +10,67 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.Objects;
 import java.util.Set;
+import org.apache.flink.connector.clickhouse.core.type.ColumnType;
+import org.apache.flink.connector.clickhouse.core.type.TypeKind;
 import org.apache.flink.connector.clickhouse.core.value.Property;
-import org.apache.flink.connector.clickhouse.core.value.ValueKind;
+import org.jspecify.annotations.Nullable;
 
 /** Reads an object's numbers and times for {@link Cells}. */
-final class PlainNumbers {
+final class ObjectNumbers {
     /** Up to here, a count of nanoseconds fits a long. */
     private static final long MOST_SECONDS = Long.MAX_VALUE / 1_000_000_000 - 1;
 
-    private PlainNumbers() {}
+    private ObjectNumbers() {}
 
-    /** Tells the step of a property how to read it as a plain number, if it is one. */
-    static Step describe(Step step, Class<?> owner, Property property, ColumnWriter column) {
+    /** Null if the property is no such value. */
+    static @Nullable PlainNumber of(Class<?> owner, Property property, ColumnType column) {
         MethodHandle getter = property.getter();
-        Class<?> declared = getter.type().returnType();
-        Class<?> plain = Primitives.unwrap(declared);
-        ValueKind kind = property.type().kind();
-        if (plain == double.class) {
-            return step.ofNumber(kind, 0, () -> reader(owner, getter, find("bits", double.class)));
-        } else if (plain == boolean.class) {
-            return step.ofNumber(kind, 0, () -> reader(owner, getter, find("bit", boolean.class)));
+        Class<?> plain = Primitives.unwrap(getter.type().returnType());
+        boolean isTime = plain == Instant.class || plain == LocalDateTime.class;
+        TypeKind target = column.unwrapped().kind();
+        int scale =
+                isTime && target == TypeKind.DATE_TIME64 ? column.unwrapped().scale() : 0;
+        MethodHandle toLong;
+        if (isTime) {
+            toLong = MethodHandles.insertArguments(find("ticks", long.class, plain), 0, Decimals.tenTo(scale));
+        } else if (plain == double.class || plain == boolean.class) {
+            toLong = find("number", plain);
         } else if (Set.of(long.class, int.class, short.class, byte.class).contains(plain)) {
-            return step.ofNumber(kind, 0, () -> reader(owner, getter, MethodHandles.identity(long.class)));
-        } else if ((plain == Instant.class || plain == LocalDateTime.class) && column instanceof DateTimeWriter) {
-            int scale = column.type.scale();
-            return step.ofNumber(
-                    kind,
-                    scale,
-                    () -> reader(
-                            owner,
-                            getter,
-                            MethodHandles.insertArguments(find("ticks", long.class, plain), 0, Decimals.tenTo(scale))));
+            toLong = find("number", long.class);
+        } else {
+            return null;
         }
-        return step;
+        return new PlainNumber(property.type().kind(), scale, () -> reader(owner, getter, toLong));
     }
 
     private static MethodHandle find(String name, Class<?>... parameters) {
-        return Handles.ofStatic(MethodHandles.lookup(), PlainNumbers.class, name, long.class, parameters);
+        return Handles.ofStatic(MethodHandles.lookup(), ObjectNumbers.class, name, long.class, parameters);
     }
 
     private static MethodHandle reader(Class<?> owner, MethodHandle getter, MethodHandle toLong) {
         Class<?> declared = getter.type().returnType();
         MethodHandle convert = toLong.asType(methodType(long.class, declared));
-        MethodHandle notPlain = MethodHandles.constant(long.class, Cells.NOT_PLAIN);
+
         if (!declared.isPrimitive()) {
             convert = MethodHandles.guardWithTest(
                     Handles.ofStatic(MethodHandles.lookup(), Objects.class, "nonNull", boolean.class, Object.class)
                             .asType(methodType(boolean.class, declared)),
                     convert,
-                    MethodHandles.dropArguments(notPlain, 0, declared));
+                    MethodHandles.dropArguments(MethodHandles.constant(long.class, PlainNumber.NULL), 0, declared));
         }
         MethodHandle read = MethodHandles.filterReturnValue(getter, convert).asType(methodType(long.class, owner));
         return MethodHandles.dropArguments(read, 1, Object.class);
     }
 
-    static long bits(double value) {
-        return Double.doubleToRawLongBits(value);
+    static long number(long value) {
+        return PlainNumber.of(value);
     }
 
-    static long bit(boolean value) {
+    static long number(double value) {
+        return PlainNumber.of(Double.doubleToRawLongBits(value));
+    }
+
+    static long number(boolean value) {
         return value ? 1 : 0;
     }
 
@@ -83,7 +85,7 @@ final class PlainNumbers {
 
     private static long ticks(long perSecond, long second, int nano) {
         return Math.abs(second) > MOST_SECONDS
-                ? Cells.NOT_PLAIN
+                ? PlainNumber.NOT_PLAIN
                 : second * perSecond + nano / (int) (1_000_000_000 / perSecond);
     }
 }
