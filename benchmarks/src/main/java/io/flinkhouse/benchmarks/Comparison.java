@@ -14,7 +14,6 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
  * Contenders that take turns on one data set.
@@ -68,8 +67,17 @@ record Comparison(
         all.add(of("cluster", DataSet.EVENTS, STORED, "distributed shards").ofRows(4_000_000));
         all.add(of("text", DataSet.EVENTS, STORED, "csv json official-csv").ofRows(3_000_000));
         // Exactly-once inserts when a checkpoint completes, so a short run needs frequent ones.
-        all.add(of("delivery", DataSet.EVENTS, STORED, "pojo exactly-once")
+        all.add(of(
+                        "delivery",
+                        DataSet.EVENTS,
+                        STORED,
+                        "pojo exactly-once pojo:compression=lz4 exactly-once:compression=lz4")
                 .ofRows(8_000_000)
+                .checkpointingEvery(Duration.ofSeconds(1)));
+        // A short run ends with much of its merging still to do, and the faster contender with more.
+        all.add(of("long", DataSet.EVENTS, STORED, "pojo sql official").ofRows(20_000_000));
+        all.add(of("long-delivery", DataSet.EVENTS, STORED, "pojo exactly-once")
+                .ofRows(20_000_000)
                 .checkpointingEvery(Duration.ofSeconds(1)));
         all.add(of("hundred-rows", DataSet.EVENTS, STORED, "pojo official jdbc").sized(Focus.JOB_TIME, 100));
         all.add(of("trickle", DataSet.EVENTS, STORED, "pojo official").sized(Focus.DELAY, 11));
@@ -108,11 +116,11 @@ record Comparison(
         return new Comparison(name, data, newTables, newContenders, focus, rows, checkpointInterval);
     }
 
-    /** The contenders and, where it is of use, the discarding sink for each form of record among them. */
-    List<Contender> withBaselines() {
-        return Stream.concat(
-                        contenders.stream(),
-                        focus == Focus.THROUGHPUT ? contenders.stream().map(Contender::baseline) : Stream.empty())
+    /** Where it is of use, the discarding sink for each form of record among the contenders. */
+    List<Contender> baselines() {
+        return contenders.stream()
+                .map(Contender::baseline)
+                .filter(baseline -> focus == Focus.THROUGHPUT && !contenders.contains(baseline))
                 .distinct()
                 .toList();
     }

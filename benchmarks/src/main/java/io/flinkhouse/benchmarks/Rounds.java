@@ -42,42 +42,46 @@ final class Rounds {
         return failures;
     }
 
-    /** A contender that fails has no result for that table, and the others go on. */
     void run(Comparison comparison) throws IOException {
         Map<Contender, Long> rows = new HashMap<>();
         for (TableKind table : comparison.tables()) {
-            List<Contender> order = new ArrayList<>(comparison.withBaselines());
-            Map<Contender, List<Sample>> runs = new LinkedHashMap<>();
-            order.forEach(contender -> runs.put(contender, new ArrayList<>()));
-            // Round 0 is the warm-up. A trickle's rows are its samples.
-            for (int round = 0; round <= (comparison.focus() == Focus.DELAY ? 1 : options.rounds); round++) {
-                for (Contender contender : order) {
-                    List<Sample> own = runs.get(contender);
-                    try {
-                        if (round == 0) {
-                            rows.put(contender, warmUp(comparison, table, contender, rows.get(contender)));
-                        } else if (own != null) {
-                            own.add(run(
-                                    comparison,
-                                    table,
-                                    contender,
-                                    requireNonNull(rows.get(contender)),
-                                    "round " + round));
-                        }
-                    } catch (IllegalStateException e) {
-                        System.err.println(contender + " failed. " + e.getMessage());
-                        failures.add(contender + " in " + comparison.name() + ", " + Names.of(comparison.data())
-                                + " into " + Names.of(table) + ".");
-                        runs.remove(contender);
-                        rows.remove(contender);
-                    }
-                }
-                // So that no contender always goes first.
-                Collections.rotate(order, 1);
-            }
-            runs.values().forEach(samples::addAll);
+            takeTurns(comparison, table, comparison.contenders(), rows);
+            // Apart, because an idle server gives up its memory, and the next run would pay for getting it back.
+            takeTurns(comparison, table, comparison.baselines(), rows);
         }
         arena.endJvms();
+    }
+
+    /** A contender that fails has no result for that table, and the others go on. */
+    private void takeTurns(
+            Comparison comparison, TableKind table, List<Contender> contenders, Map<Contender, Long> rows)
+            throws IOException {
+        List<Contender> order = new ArrayList<>(contenders);
+        Map<Contender, List<Sample>> runs = new LinkedHashMap<>();
+        order.forEach(contender -> runs.put(contender, new ArrayList<>()));
+        // Round 0 is the warm-up. A trickle's rows are its samples.
+        for (int round = 0; round <= (comparison.focus() == Focus.DELAY ? 1 : options.rounds); round++) {
+            for (Contender contender : order) {
+                List<Sample> own = runs.get(contender);
+                try {
+                    if (round == 0) {
+                        rows.put(contender, warmUp(comparison, table, contender, rows.get(contender)));
+                    } else if (own != null) {
+                        own.add(run(
+                                comparison, table, contender, requireNonNull(rows.get(contender)), "round " + round));
+                    }
+                } catch (IllegalStateException e) {
+                    System.err.println(contender + " failed. " + e.getMessage());
+                    failures.add(contender + " in " + comparison.name() + ", " + Names.of(comparison.data()) + " into "
+                            + Names.of(table) + ".");
+                    runs.remove(contender);
+                    rows.remove(contender);
+                }
+            }
+            // So that no contender always goes first.
+            Collections.rotate(order, 1);
+        }
+        runs.values().forEach(samples::addAll);
     }
 
     /**
