@@ -13,6 +13,7 @@ import org.apache.flink.core.fs.Path;
 
 /** The few file operations that staging needs. None renames or appends, so an object store will do. */
 final class StagingFiles {
+    /** The JDK copies each read through a native buffer of its size. */
     private static final int READ_BYTES = 1 << 17;
 
     private StagingFiles() {}
@@ -28,6 +29,7 @@ final class StagingFiles {
     }
 
     static void read(Path file, ByteBuf target) throws IOException {
+        target.reserve(Math.toIntExact(file.getFileSystem().getFileStatus(file).getLen() + READ_BYTES));
         try (InputStream in = file.getFileSystem().open(file)) {
             for (int read = 0; read >= 0; read = in.read(target.reserve(READ_BYTES), target.size(), READ_BYTES)) {
                 target.setSize(target.size() + read);

@@ -63,11 +63,11 @@ public final class Pieces implements Body {
 
     /**
      * Hands the bytes to the empty buffer {@code target}, and leaves the list's own empty. The two trade arrays, unless
-     * the target's is far too large: each of many tables would end up with the largest.
+     * one is far too large: a small batch or each of many tables would end up with the largest.
      */
     public Body moveTo(ByteBuf target) {
         ByteBuf own = storage;
-        if (target.array().length / 2 > own.size()) {
+        if (Math.max(own.array().length, target.array().length) / 2 > own.size()) {
             appendTo(target);
             own.setSize(0);
             return target;

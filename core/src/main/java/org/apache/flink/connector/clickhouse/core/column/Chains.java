@@ -63,7 +63,6 @@ public final class Chains {
     }
 
     static final class Chain {
-
         private final Object[] operands;
         private final MethodHandle code;
 

@@ -130,8 +130,9 @@ public final class FieldSteps {
         Class<?> expected = expected(type);
         MethodHandle write = entry(Object.class, Object.class);
         if (expected != Object.class) {
-            Class<?> boxed = Primitives.wrap(expected);
-            write = forInstances(boxed, entry(entryClass(expected), boxed), write);
+            // A shared handle remembers the last type that it was adapted to, so that must not be a job's own.
+            Class<?> entryClass = entryClass(expected);
+            write = forInstances(Primitives.wrap(expected), entry(entryClass, Primitives.wrap(entryClass)), write);
         }
         if (column instanceof ArrayWriter
                 && type.kind() == ValueKind.ARRAY

@@ -50,7 +50,6 @@ final class ObjectNumbers {
     private static MethodHandle reader(Class<?> owner, MethodHandle getter, MethodHandle toLong) {
         Class<?> declared = getter.type().returnType();
         MethodHandle convert = toLong.asType(methodType(long.class, declared));
-
         if (!declared.isPrimitive()) {
             convert = MethodHandles.guardWithTest(
                     Handles.ofStatic(MethodHandles.lookup(), Objects.class, "nonNull", boolean.class, Object.class)

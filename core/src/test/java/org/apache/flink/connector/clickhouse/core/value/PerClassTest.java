@@ -21,7 +21,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A TaskManager outlives many jobs, so no cache may keep a job's classes. */
 class PerClassTest {
-    public record Event(long id, String name, List<BigDecimal> prices) {}
+    public enum Status {
+        NEW
+    }
+
+    public record Event(long id, String name, List<BigDecimal> prices, Status status) {}
 
     public static final class Job implements Runnable {
         @Override
@@ -29,9 +33,14 @@ class PerClassTest {
             BatchEncoder<Event> encoder = RecordShape.of(Event.class)
                     .bind("twice", event -> 2 * event.id())
                     .create(
-                            TestTable.offline("id Int64", "name String", "prices Array(Decimal(9, 2))", "twice Int64"),
+                            TestTable.offline(
+                                    "id Int64",
+                                    "name String",
+                                    "prices Array(Decimal(9, 2))",
+                                    "status String",
+                                    "twice Int64"),
                             TestTable.SETTINGS);
-            if (!encoder.tryAppend(new Event(1, "a", List.of(BigDecimal.ONE)))) {
+            if (!encoder.tryAppend(new Event(1, "a", List.of(BigDecimal.ONE), Status.NEW))) {
                 throw new AssertionError();
             }
         }
