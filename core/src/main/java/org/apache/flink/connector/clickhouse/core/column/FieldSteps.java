@@ -52,7 +52,10 @@ public final class FieldSteps {
                 .forEach(
                         (type, name) -> entries.put(type, Handles.virtual(ColumnWriter.class, name, void.class, type)));
         for (Class<?> type : List.of(int.class, short.class, byte.class)) {
-            entries.put(type, entries.get(long.class));
+            entries.put(
+                    type,
+                    Objects.requireNonNull(entries.get(long.class))
+                            .asType(methodType(void.class, ColumnWriter.class, type)));
         }
         for (Class<?> type : List.of(
                 byte[].class,
@@ -108,7 +111,7 @@ public final class FieldSteps {
     private static MethodHandle transfer(String what, MethodHandle getter, ValueType type, ColumnWriter column) {
         Class<?> declared = getter.type().returnType();
         Class<?> passed = declared.isPrimitive() && ENTRIES.containsKey(declared) ? declared : Object.class;
-        MethodHandle write = passed == Object.class ? writerOf(type, column) : entry(passed, passed);
+        MethodHandle write = passed == Object.class ? writerOf(type, column) : entry(passed);
         // Of objects alone, since the JDK keeps the last types that it saw here, and with them their class loader.
         MethodHandle read = MethodHandles.catchException(
                         MethodHandles.dropArguments(
@@ -128,11 +131,9 @@ public final class FieldSteps {
     /** Takes a column like this one and any object, and is quickest for those of the type. */
     private static MethodHandle writerOf(ValueType type, ColumnWriter column) {
         Class<?> expected = expected(type);
-        MethodHandle write = entry(Object.class, Object.class);
+        MethodHandle write = entry(Object.class);
         if (expected != Object.class) {
-            // A shared handle remembers the last type that it was adapted to, so that must not be a job's own.
-            Class<?> entryClass = entryClass(expected);
-            write = forInstances(Primitives.wrap(expected), entry(entryClass, Primitives.wrap(entryClass)), write);
+            write = forInstances(Primitives.wrap(expected), Handles.takingBoxes(entry(entryClass(expected))), write);
         }
         if (column instanceof ArrayWriter
                 && type.kind() == ValueKind.ARRAY
@@ -189,9 +190,8 @@ public final class FieldSteps {
         }
     }
 
-    private static MethodHandle entry(Class<?> entryClass, Class<?> passed) {
-        return Objects.requireNonNull(ENTRIES.get(entryClass))
-                .asType(methodType(void.class, ColumnWriter.class, passed));
+    private static MethodHandle entry(Class<?> entryClass) {
+        return Objects.requireNonNull(ENTRIES.get(entryClass));
     }
 
     @SuppressWarnings("DoNotCallSuggester") // Called through a handle, in place of the getter's result.

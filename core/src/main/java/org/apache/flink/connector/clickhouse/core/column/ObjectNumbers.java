@@ -36,7 +36,7 @@ final class ObjectNumbers {
         } else if (plain == double.class || plain == boolean.class) {
             toLong = find("number", plain);
         } else if (Set.of(long.class, int.class, short.class, byte.class).contains(plain)) {
-            toLong = find("number", long.class);
+            toLong = find("number", long.class).asType(methodType(long.class, plain));
         } else {
             return null;
         }
