@@ -4,6 +4,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.RandomAccessFile;
 import java.math.BigInteger;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -13,6 +14,7 @@ import java.nio.file.StandardOpenOption;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
@@ -23,6 +25,11 @@ final class ChdbLibrary {
     private static final String TARBALL = "chdb-lib-linux-x64-gnu-" + VERSION + ".tgz";
     private static final String TARBALL_SHA256 = "c0d32b129e988f2b9a9a31c9141aecf5e1e2453f9a079efc4d36ab8e3f92b2ad";
     private static final String LIBRARY_IN_TARBALL = "package/libchdb.so";
+
+    // The two jumps of Context::getInterserverIOAddress, by their offsets in this one build.
+    private static final Map<Long, Short> ADDRESS_CHECKS =
+            Map.of(0x1417b9e6L, (short) 0x7454, 0x1417b9f3L, (short) 0x7447);
+    private static final short NO_OPERATION = (short) 0x9090;
 
     private ChdbLibrary() {}
 
@@ -50,6 +57,35 @@ final class ChdbLibrary {
             }
         }
         return library;
+    }
+
+    /**
+     * A copy in which replicated tables start. The library never sets the address at which a replica serves its parts,
+     * and a replica refuses to start without one, so the copy skips that check.
+     */
+    static synchronized Path locateForReplicas() throws IOException, InterruptedException {
+        Path original = locate();
+        Path library = original.resolveSibling("libchdb-" + VERSION + "-replicas.so");
+        if (Files.exists(library)) {
+            return library;
+        }
+        Path copy = Files.createTempFile(cacheDirectory(), "libchdb", ".tmp");
+        try {
+            Files.copy(original, copy, StandardCopyOption.REPLACE_EXISTING);
+            try (RandomAccessFile file = new RandomAccessFile(copy.toFile(), "rw")) {
+                for (Map.Entry<Long, Short> jump : ADDRESS_CHECKS.entrySet()) {
+                    file.seek(jump.getKey());
+                    if (file.readShort() != jump.getValue()) {
+                        throw new IllegalStateException(original + " is not the build that the offsets are for.");
+                    }
+                    file.seek(jump.getKey());
+                    file.writeShort(NO_OPERATION);
+                }
+            }
+            return Files.move(copy, library, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(copy);
+        }
     }
 
     private static Path cacheDirectory() {

@@ -9,16 +9,16 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.UUID;
-import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * A real ClickHouse in a child process that listens on loopback only and ends with this JVM. Its user has every grant
- * and a password; {@code system.query_log} is on. Replicated engines, HTTPS and {@code CREATE USER} do not work.
+ * and a password; {@code system.query_log} is on. HTTPS and {@code CREATE USER} do not work, and replicated
+ * engines need {@link Builder#soleReplicaIn} or {@link Builder#laggingReplicaIn}.
  *
  * <p>A client that resets its connection while the server replies can abort the process, so a test of faults takes a
  * server of its own. A failed login on the TCP port, as by {@code remote()}, leaves it refusing statements too.
@@ -28,22 +28,23 @@ public final class EmbeddedClickHouse implements ClickHouseServer, AutoCloseable
     /** The same for all servers of a JVM, so that they can stand in for each other. */
     static final String RANDOM_PASSWORD = "pw-" + UUID.randomUUID();
 
-    private static final Duration START_TIMEOUT = Duration.ofMinutes(2);
+    private static final AtomicInteger REPLICAS = new AtomicInteger();
     // The last statement keeps the server up until the parent's end of the pipe closes.
     private static final String SERVE = "SYSTEM START LISTEN TCP; SYSTEM START LISTEN HTTP;"
             + " SELECT count() FROM file('/dev/stdin', 'LineAsString')";
 
-    private final Path directory = Directories.createTemporary("flinkhouse-clickhouse-");
-    private final Thread closeOnExit = new Thread(this::destroy, "embedded-clickhouse-cleanup");
+    private final ServerProcess process = new ServerProcess("ClickHouse");
+    private final Path directory = process.directory;
     private final String timeZone;
     private final String password;
     private final int httpPort = Loopback.freePort();
     private final int tcpPort;
-    private volatile @Nullable Process process;
+    private final boolean replica;
 
     private EmbeddedClickHouse(Builder builder) {
         timeZone = builder.timeZone;
         password = builder.password;
+        replica = builder.replica;
         tcpPort = builder.tcpPort != 0 ? builder.tcpPort : Loopback.freePort();
     }
 
@@ -73,43 +74,35 @@ public final class EmbeddedClickHouse implements ClickHouseServer, AutoCloseable
 
     /** Returns the processor time used since the last start. */
     public Duration cpuTime() {
-        return requireNonNull(process)
-                .info()
-                .totalCpuDuration()
-                .orElseThrow(() -> new IllegalStateException("The embedded ClickHouse is not running."));
+        return process.cpuTime();
     }
 
     public boolean isRunning() {
-        Process current = process;
-        return current != null && current.isAlive();
+        return process.isRunning();
     }
 
     /** Returns what the process has printed, which tells why it ended if it did so by itself. */
     public String output() {
-        try {
-            return new String(Files.readAllBytes(outputFile()), UTF_8).strip();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return process.output();
     }
 
     /** Ends the process with SIGKILL and waits until it is gone. The data stays. */
     public void kill() {
-        Process current = process;
-        if (current != null) {
-            // Process.destroyForcibly would also close the pipe.
-            current.toHandle().destroyForcibly();
-            current.onExit().join();
-        }
+        process.kill();
+    }
+
+    /** Lets the server shut down in good order. The data stays. */
+    public void stop() {
+        process.endInput();
     }
 
     /** Kills the process if it runs, and starts it again with the same data and ports and an empty query log. */
     public synchronized void restart() {
         kill();
+        // This build cannot load an earlier query_log, and starts no new one while the old files are there.
+        Directories.delete(directory.resolve("data/data/system"));
         try {
-            Process started = launch(ChdbLibrary.locate());
-            process = started;
-            awaitReady(started);
+            process.start(command(replica ? ChdbLibrary.locateForReplicas() : ChdbLibrary.locate()), this::answers);
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot start the embedded ClickHouse: " + e, e);
         } catch (InterruptedException e) {
@@ -121,72 +114,43 @@ public final class EmbeddedClickHouse implements ClickHouseServer, AutoCloseable
     /** Ends the process and deletes its data. */
     @Override
     public void close() {
-        destroy();
-        try {
-            Runtime.getRuntime().removeShutdownHook(closeOnExit);
-        } catch (IllegalStateException ignored) {
-            // The JVM is already shutting down.
-        }
+        process.close();
     }
 
-    private synchronized void destroy() {
-        kill();
-        Directories.delete(directory);
-    }
-
-    private Process launch(Path library) throws IOException {
-        // This build cannot load an earlier query_log, and starts no new one while the old files are there.
-        Directories.delete(directory.resolve("data/data/system"));
-        ProcessBuilder child = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx32m",
-                        "-Xint",
-                        "-XX:+UseSerialGC",
-                        "-XX:-UsePerfData",
-                        "-cp",
-                        locationOf(ChdbMain.class) + File.pathSeparator + locationOf(NativeLibrary.class),
-                        ChdbMain.class.getName(),
-                        library.toString(),
-                        "clickhouse",
-                        "--path=" + directory.resolve("data"),
-                        "--config-file=" + directory.resolve("config.xml"),
-                        "--listen_host=" + Loopback.HOST,
-                        "--http_port=" + httpPort,
-                        "--tcp_port=" + tcpPort,
-                        "--query=" + SERVE)
-                .directory(directory.toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(outputFile().toFile());
+    private ProcessBuilder command(Path library) {
+        ProcessBuilder child = ServerProcess.java(List.of(
+                "-Xmx32m",
+                "-Xint",
+                "-cp",
+                locationOf(ChdbMain.class) + File.pathSeparator + locationOf(NativeLibrary.class),
+                ChdbMain.class.getName(),
+                library.toString(),
+                "clickhouse",
+                "--path=" + directory.resolve("data"),
+                "--config-file=" + directory.resolve("config.xml"),
+                "--listen_host=" + Loopback.HOST,
+                "--http_port=" + httpPort,
+                "--tcp_port=" + tcpPort,
+                "--query=" + SERVE));
         child.environment().put("TZ", timeZone);
         child.environment().put("FLINKHOUSE_PASSWORD", password);
-        return child.start();
+        return child;
     }
 
-    private void awaitReady(Process started) throws InterruptedException {
-        long begin = System.nanoTime();
-        while (!started.waitFor(25, TimeUnit.MILLISECONDS)) {
-            try {
-                execute("SELECT 1");
-                return;
-            } catch (UncheckedIOException notListening) {
-                if (System.nanoTime() - begin > START_TIMEOUT.toNanos()) {
-                    break;
-                }
-            }
+    private boolean answers() {
+        try {
+            execute("SELECT 1");
+            return true;
+        } catch (UncheckedIOException notListening) {
+            return false;
         }
-        throw new IllegalStateException("The embedded ClickHouse did not start: " + output());
-    }
-
-    private Path outputFile() {
-        return directory.resolve("output.log");
     }
 
     /** ClickHouse merges the files of NAME.d into NAME.xml. */
     private void writeConfiguration(String name, CharSequence additions) {
         try (InputStream base = requireNonNull(EmbeddedClickHouse.class.getResourceAsStream(name + ".xml"))) {
-            Files.copy(base, directory.resolve(name + ".xml"));
-            Path overrides = Files.createDirectory(directory.resolve(name + ".d"));
-            Files.writeString(overrides.resolve("additions.xml"), "<clickhouse>" + additions + "</clickhouse>");
+            process.write(name + ".xml", new String(base.readAllBytes(), UTF_8));
+            process.write(name + ".d/additions.xml", "<clickhouse>" + additions + "</clickhouse>");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -204,6 +168,7 @@ public final class EmbeddedClickHouse implements ClickHouseServer, AutoCloseable
         private String timeZone = "UTC";
         private String password = RANDOM_PASSWORD;
         private int tcpPort;
+        private boolean replica;
 
         private Builder() {}
 
@@ -230,6 +195,26 @@ public final class EmbeddedClickHouse implements ClickHouseServer, AutoCloseable
             return this;
         }
 
+        /** Lets the server hold replicated tables that have no other replica. It has the macro {@code replica}. */
+        public Builder soleReplicaIn(EmbeddedZooKeeper keeper) {
+            replica = true;
+            String name = "r" + REPLICAS.incrementAndGet();
+            // All embedded servers have one UUID, and would end each other's sessions under one path.
+            return configXml("<zookeeper><node><host>" + Loopback.HOST + "</host><port>" + keeper.port()
+                    + "</port></node><sessions_path>/sessions/" + name + "</sessions_path></zookeeper>"
+                    + "<macros><replica>" + name + "</replica></macros>");
+        }
+
+        /**
+         * Lets the server be one of several replicas. They share tokens and block numbers, but cannot fetch or merge
+         * parts: each lags for ever, and the table's content is the union of theirs.
+         */
+        public Builder laggingReplicaIn(EmbeddedZooKeeper keeper) {
+            return soleReplicaIn(keeper)
+                    .configXml("<background_fetches_pool_size>0</background_fetches_pool_size><merge_tree>"
+                            + "<max_replicated_merges_in_queue>0</max_replicated_merges_in_queue></merge_tree>");
+        }
+
         /** The servers of a cluster must know each other's native ports before they start. */
         Builder tcpPort(int tcpPort) {
             this.tcpPort = tcpPort;
@@ -239,7 +224,6 @@ public final class EmbeddedClickHouse implements ClickHouseServer, AutoCloseable
         /** Starts the server, after fetching its library if this is the first time, and waits until it answers. */
         public EmbeddedClickHouse start() {
             EmbeddedClickHouse server = new EmbeddedClickHouse(this);
-            Runtime.getRuntime().addShutdownHook(server.closeOnExit);
             try {
                 server.writeConfiguration("config", configXml);
                 server.writeConfiguration("users", usersXml);
