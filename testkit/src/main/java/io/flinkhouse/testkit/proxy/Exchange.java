@@ -12,10 +12,12 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.net.URLEncoder;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
 
 /**
  * One request on a client's connection, and the steps that faults are made of. The body is read before the server is
@@ -29,8 +31,10 @@ final class Exchange {
     private final ProxiedRequest request;
     private final String path;
     private final Optional<InetSocketAddress> destination;
-    private final Set<String> strippedParameters = new HashSet<>();
-    private String addedParameters = "";
+    /** What the server will get in the URL. */
+    final Map<String, String> parameters;
+
+    private UnaryOperator<String> statementInBody = UnaryOperator.identity();
     private boolean reusable;
 
     /** Waits for the head of the client's next request. */
@@ -40,6 +44,7 @@ final class Exchange {
         out = client.getOutputStream();
         head = HttpHead.read(in);
         request = new ProxiedRequest(head);
+        parameters = new LinkedHashMap<>(request.urlParameters());
         if (request.target().startsWith("/")) {
             path = request.target();
             destination = Optional.of(server);
@@ -67,13 +72,27 @@ final class Exchange {
         reusable = false;
     }
 
-    void strip(String parameter) {
-        strippedParameters.add(parameter);
+    /** Keeps a setting from the server, whether the URL or the insert's SETTINGS clause has it. */
+    void strip(String name) {
+        parameters.remove(name);
+        parameters.computeIfPresent(
+                "query",
+                (key, query) -> ProxiedRequest.SETTING
+                        .matcher(query)
+                        .replaceAll(setting -> setting.group(1).equals(name) ? "\0" : "$0")
+                        .replaceAll("\0,|,\0| SETTINGS \0(?!,)", ""));
     }
 
-    void replace(String parameter, String value) {
-        strip(parameter);
-        addedParameters += "&" + parameter + "=" + URLEncoder.encode(value, UTF_8);
+    void replace(String name, String value) {
+        strip(name);
+        parameters.put(name, value);
+    }
+
+    /** Changes the statement, in the URL or else in the body. */
+    void rewriteStatement(UnaryOperator<String> change) {
+        if (parameters.computeIfPresent("query", (key, query) -> change.apply(query)) == null) {
+            statementInBody = change;
+        }
     }
 
     byte[] readBody() throws IOException {
@@ -84,7 +103,9 @@ final class Exchange {
         head.copyBody(in, buffer);
         byte[] body = buffer.toByteArray();
         request.recordBody(body);
-        return body;
+        return parameters.containsKey("query")
+                ? body
+                : statementInBody.apply(new String(body, ISO_8859_1)).getBytes(ISO_8859_1);
     }
 
     void relay() throws IOException {
@@ -97,6 +118,20 @@ final class Exchange {
                 send(server, body.length, body, body.length);
                 relayReply(server);
             }
+        }
+    }
+
+    /** The reply of a server that is spoken to in HTTP/1.0 has no framing, so whatever came is passed on as whole. */
+    void relayOverHttp10(UnaryOperator<byte[]> changeReply) throws IOException {
+        byte[] body = readBody();
+        try (Upstream server = new Upstream(destination.orElseThrow())) {
+            head.headers.put("Connection", "close");
+            send(server, "HTTP/1.0", body.length, body, body.length);
+            HttpHead reply = HttpHead.read(server.in);
+            byte[] content = changeReply.apply(server.in.readAllBytes());
+            reply.headers.put("Content-Length", Integer.toString(content.length));
+            reply.write(out);
+            out.write(content);
         }
     }
 
@@ -142,10 +177,15 @@ final class Exchange {
     }
 
     private void send(Upstream server, int announcedLength, byte[] body, int length) throws IOException {
-        HttpHead forwarded = new HttpHead(
-                request.method() + " " + path + request.queryStringWithout(strippedParameters) + addedParameters
-                        + " HTTP/1.1",
-                head.headers);
+        send(server, "HTTP/1.1", announcedLength, body, length);
+    }
+
+    private void send(Upstream server, String version, int announcedLength, byte[] body, int length)
+            throws IOException {
+        StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
+        parameters.forEach(
+                (name, value) -> query.add(URLEncoder.encode(name, UTF_8) + "=" + URLEncoder.encode(value, UTF_8)));
+        HttpHead forwarded = new HttpHead(request.method() + " " + path + query + " " + version, head.headers);
         Set.of("Transfer-Encoding", "Expect", "Proxy-Authorization").forEach(forwarded.headers::remove);
         forwarded.headers.put("Content-Length", Integer.toString(announcedLength));
         forwarded.write(server.out);

@@ -5,12 +5,30 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
 
 /** What a {@link FaultProxy} does with one request. */
 public final class Fault {
     private interface Action {
         void run(Exchange exchange) throws IOException, InterruptedException;
     }
+
+    private static final Set<String> CHPROXY_PASSES = Set.of(
+            "query",
+            "database",
+            "default_format",
+            "client_protocol_version",
+            "compress",
+            "decompress",
+            "enable_http_compression",
+            "max_result_rows",
+            "extremes",
+            "result_overflow_mode",
+            "session_id",
+            "session_timeout",
+            "log_comment");
 
     private final String description;
     private final Action action;
@@ -89,7 +107,29 @@ public final class Fault {
         });
     }
 
-    /** Returns this fault with a URL parameter, such as {@code insert_deduplication_token}, kept from the server. */
+    /** Passes as a proxy that speaks HTTP/1.0 to the server does, which takes any end of the reply for a clean one. */
+    public static Fault passOverHttp10(UnaryOperator<byte[]> changeReply) {
+        return new Fault("pass over HTTP/1.0", exchange -> exchange.relayOverHttp10(changeReply));
+    }
+
+    /** Returns this fault behind a gateway like chproxy: it drops most URL parameters and gives its own query id. */
+    public Fault behindGateway() {
+        return new Fault(description + " behind a gateway", exchange -> {
+            exchange.parameters.keySet().removeIf(name -> !CHPROXY_PASSES.contains(name) && !name.startsWith("param_"));
+            exchange.parameters.put("query_id", UUID.randomUUID().toString());
+            action.run(exchange);
+        });
+    }
+
+    /** Returns this fault with the statement changed on its way. */
+    public Fault withStatement(UnaryOperator<String> change) {
+        return new Fault(description + " with another statement", exchange -> {
+            exchange.rewriteStatement(change);
+            action.run(exchange);
+        });
+    }
+
+    /** Returns this fault with a setting, such as {@code insert_deduplication_token}, kept from the server. */
     public Fault withoutParameter(String name) {
         return new Fault(description + " without " + name, exchange -> {
             exchange.strip(name);
@@ -97,7 +137,7 @@ public final class Fault {
         });
     }
 
-    /** Returns this fault with another value for one of the request's URL parameters. */
+    /** Returns this fault with another value for one of the request's settings. */
     public Fault withParameter(String name, String value) {
         return new Fault(description + " with " + name + "=" + value, exchange -> {
             exchange.replace(name, value);

@@ -6,16 +6,19 @@ import java.net.URLDecoder;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Set;
-import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** A request as its client sent it. The body is described only once it has been read, so not yet to a rule. */
 public final class ProxiedRequest {
+    /** One item of a SETTINGS clause, as the connector writes it. */
+    static final Pattern SETTING = Pattern.compile("(?<= SETTINGS |',)(\\w+)='((?:[^'\\\\]++|\\\\.)*+)'");
+
     private final String method;
     private final String target;
-    private final String[] rawParameters;
+    private final Map<String, String> urlParameters = new LinkedHashMap<>();
     private final Map<String, String> parameters = new LinkedHashMap<>();
     private final Map<String, String> headers;
     private volatile long bodySize = -1;
@@ -26,10 +29,15 @@ public final class ProxiedRequest {
         String[] uri = startLine[1].split("\\?", 2);
         method = startLine[0];
         target = uri[0];
-        rawParameters = uri.length == 2 ? uri[1].split("&") : new String[0];
-        for (String raw : rawParameters) {
+        for (String raw : uri.length == 2 ? uri[1].split("&") : new String[0]) {
             String[] pair = raw.split("=", 2);
-            parameters.put(nameOf(raw), pair.length == 2 ? URLDecoder.decode(pair[1], UTF_8) : "");
+            urlParameters.put(
+                    URLDecoder.decode(pair[0], UTF_8), pair.length == 2 ? URLDecoder.decode(pair[1], UTF_8) : "");
+        }
+        parameters.putAll(urlParameters);
+        Matcher setting = SETTING.matcher(query());
+        while (setting.find()) {
+            parameters.put(setting.group(1), setting.group(2).replaceAll("\\\\(.)", "$1"));
         }
         headers = Collections.unmodifiableMap(head.headers);
     }
@@ -43,7 +51,7 @@ public final class ProxiedRequest {
         return target;
     }
 
-    /** Returns the decoded URL parameters. */
+    /** Returns the decoded URL parameters, and the settings of a statement that is among them. */
     public Map<String, String> parameters() {
         return Collections.unmodifiableMap(parameters);
     }
@@ -88,18 +96,7 @@ public final class ProxiedRequest {
         bodySize = body.length;
     }
 
-    /** Returns the query string, with its question mark, in the client's own encoding. */
-    String queryStringWithout(Set<String> names) {
-        StringJoiner kept = new StringJoiner("&", "?", "").setEmptyValue("");
-        for (String raw : rawParameters) {
-            if (!names.contains(nameOf(raw))) {
-                kept.add(raw);
-            }
-        }
-        return kept.toString();
-    }
-
-    private static String nameOf(String rawParameter) {
-        return URLDecoder.decode(rawParameter.split("=", 2)[0], UTF_8);
+    Map<String, String> urlParameters() {
+        return Collections.unmodifiableMap(urlParameters);
     }
 }

@@ -2,6 +2,7 @@ package org.apache.flink.connector.clickhouse.internal.deadletter;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.common.base.Throwables;
 import java.time.Instant;
 import java.util.Map;
 import java.util.UUID;
@@ -15,16 +16,20 @@ import org.apache.flink.connector.clickhouse.core.delivery.Batch;
 import org.apache.flink.connector.clickhouse.core.delivery.BatchSender;
 import org.apache.flink.connector.clickhouse.core.delivery.DeliveryListener;
 import org.apache.flink.connector.clickhouse.core.delivery.Destination;
+import org.apache.flink.connector.clickhouse.core.error.ConnectorException;
 import org.apache.flink.connector.clickhouse.core.error.MissingTableException;
 import org.apache.flink.connector.clickhouse.core.error.RowException;
 import org.apache.flink.connector.clickhouse.core.route.Servers;
 import org.apache.flink.connector.clickhouse.core.schema.TableName;
+import org.apache.flink.connector.clickhouse.core.transport.RequestException;
+import org.apache.flink.connector.clickhouse.core.transport.ServerErrors;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps dead letters in a ClickHouse table, through the same encoder and sender as any other rows. */
 @Internal
 public final class DeadLetterTable implements DeadLetterTarget {
 
+    private static final int MAX_STATEMENTS_IN_A_ROW = 256;
     private static final long FLUSH_BYTES = 4 << 20;
     private static final EncoderSettings UNLIMITED =
             new EncoderSettings(Integer.MAX_VALUE / 2, Integer.MAX_VALUE / 2, false, Map.of(), 1);
@@ -51,18 +56,36 @@ public final class DeadLetterTable implements DeadLetterTarget {
 
     @Override
     public void open() {
-        try {
-            destination = servers.open(name, Destination.NO_SHARD);
-        } catch (MissingTableException e) {
-            // Only now, so that a user who may not create tables can use one that is there.
-            create();
-            destination = servers.open(name, Destination.NO_SHARD);
-        }
-        encoder = RecordShape.of(Letter.class).create(destination.schema(), UNLIMITED);
+        creatingWhereMissing(() -> destination = servers.open(name, Destination.NO_SHARD));
+        encoder =
+                RecordShape.of(Letter.class).create(requireNonNull(destination).schema(), UNLIMITED);
     }
 
-    private void create() {
-        servers.replicas().query("CREATE TABLE IF NOT EXISTS " + name.quoted() + DEFINITION);
+    /**
+     * Creates the table only after a miss, so that a user who may not create tables can use one that is there. A load
+     * balancer sends each request to another server, so every further miss repeats the statement twice as often.
+     */
+    private void creatingWhereMissing(Runnable request) {
+        for (int statements = 1; ; statements *= 2) {
+            try {
+                request.run();
+                return;
+            } catch (ConnectorException e) {
+                if (statements > MAX_STATEMENTS_IN_A_ROW || !isMissingTable(e)) {
+                    throw e;
+                }
+            }
+            for (int i = 0; i < statements; i++) {
+                servers.replicas().query("CREATE TABLE IF NOT EXISTS " + name.quoted() + DEFINITION);
+            }
+        }
+    }
+
+    private static boolean isMissingTable(ConnectorException failure) {
+        return Throwables.getCausalChain(failure).stream()
+                .anyMatch(cause -> cause instanceof MissingTableException
+                        || (cause instanceof RequestException
+                                && ((RequestException) cause).code() == ServerErrors.UNKNOWN_TABLE));
     }
 
     @Override
@@ -85,13 +108,7 @@ public final class DeadLetterTable implements DeadLetterTarget {
         }
         Batch batch =
                 new Batch(requireNonNull(destination), UUID.randomUUID().toString(), open.seal(new ByteBuf()), false);
-        try {
-            sender.send(batch, new AtLeastOnceGuard(batch));
-        } catch (MissingTableException e) {
-            // The sink has moved to a replica that has no such table yet.
-            create();
-            sender.send(batch, new AtLeastOnceGuard(batch));
-        }
+        creatingWhereMissing(() -> sender.send(batch, new AtLeastOnceGuard(batch)));
     }
 
     /** A row of the table. */

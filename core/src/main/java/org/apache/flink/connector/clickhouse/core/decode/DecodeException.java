@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** Bytes that are not a whole Native block, or a block that this connector cannot read. */
 public final class DecodeException extends ConnectorException {
     static final String TOO_LARGE = "it is damaged, or larger than the limit of ";
+    static final String CUT_SHORT = "the data ends in the middle of it";
 
     private static final long serialVersionUID = 1L;
 
@@ -25,6 +26,10 @@ public final class DecodeException extends ConnectorException {
     /** Whether a block passed the limit on its size, so that smaller ones may be readable. */
     public boolean isTooLarge() {
         return reason.startsWith(TOO_LARGE);
+    }
+
+    public boolean isCutShort() {
+        return reason.equals(CUT_SHORT);
     }
 
     DecodeException in(Column column) {

@@ -29,6 +29,7 @@ final class NativeInput {
     private int limit;
     // The bytes from here on may be the server's error text, which would pass for the rest of a block.
     private int trusted;
+    private @Nullable QueryFailedException apparentError;
     private long received;
     private int blockBytesLeft;
     private int nameBytesLeft;
@@ -55,6 +56,12 @@ final class NativeInput {
         return load(1);
     }
 
+    /** What the reply seems to end with, once it has ended. */
+    @Nullable
+    QueryFailedException apparentError() {
+        return apparentError;
+    }
+
     /** The array that the last {@link #take} points into. */
     byte[] array() {
         return array;
@@ -66,7 +73,7 @@ final class NativeInput {
             throw tooLarge();
         }
         if (bytes > trusted - position) {
-            check(load((int) bytes), "the data ends in the middle of it");
+            check(load((int) bytes), DecodeException.CUT_SHORT);
         }
     }
 
@@ -159,7 +166,8 @@ final class NativeInput {
                 read = stream.read(array, limit, array.length - limit);
             } catch (IOException broken) {
                 ErrorTrailer.check(array, position, limit, exceptionTag);
-                throw broken;
+                QueryFailedException lastWords = ErrorTrailer.apparent(array, position, limit);
+                throw lastWords != null ? lastWords : broken;
             }
             if (read >= 0) {
                 limit += read;
@@ -170,6 +178,7 @@ final class NativeInput {
                 if (exceptionTag != null) {
                     ErrorTrailer.check(array, position, limit, exceptionTag);
                 }
+                apparentError = ErrorTrailer.apparent(array, position, limit);
                 stream = null;
                 trusted = limit;
             }

@@ -4,8 +4,10 @@ import static org.apache.flink.connector.clickhouse.core.decode.DecodeException.
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Queue;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
 import org.apache.flink.connector.clickhouse.core.schema.Column;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
@@ -18,6 +20,7 @@ public final class NativeReader {
     private static final int LARGEST_LIMIT = 1024 * 1024 * 1024;
 
     private final NativeInput input;
+    private final Queue<Block> ahead = new ArrayDeque<>();
     private List<Column> header = List.of();
     private boolean failed;
 
@@ -74,12 +77,23 @@ public final class NativeReader {
     public @Nullable Block next() throws IOException {
         check(!failed, "an earlier block could not be read");
         failed = true;
-        Block block = null;
-        while (block == null && input.startBlock()) {
-            block = readBlock();
+        try {
+            // Text that looks like an error is data only if all up to the end is whole blocks.
+            while ((ahead.isEmpty() || input.apparentError() != null) && input.startBlock()) {
+                Block block = readBlock();
+                if (block != null) {
+                    ahead.add(block);
+                }
+            }
+        } catch (DecodeException e) {
+            QueryFailedException error = input.apparentError();
+            if (error != null) {
+                throw error;
+            }
+            throw e;
         }
         failed = false;
-        return block;
+        return ahead.poll();
     }
 
     private @Nullable Block readBlock() throws IOException {

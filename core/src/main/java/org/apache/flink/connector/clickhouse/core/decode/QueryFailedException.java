@@ -11,7 +11,7 @@ public final class QueryFailedException extends IOException {
 
     private final String serverMessage;
 
-    QueryFailedException(String serverMessage) {
+    public QueryFailedException(String serverMessage) {
         super("The query failed while its result was being sent: " + serverMessage);
         this.serverMessage = serverMessage;
     }

@@ -1,12 +1,14 @@
 package org.apache.flink.connector.clickhouse.core.delivery;
 
 import java.time.Duration;
+import java.util.Collection;
 import org.apache.flink.connector.clickhouse.core.schema.Queries;
 import org.apache.flink.connector.clickhouse.core.schema.SchemaReader;
 import org.apache.flink.connector.clickhouse.core.schema.TableName;
 import org.apache.flink.connector.clickhouse.core.schema.TableSchema;
 import org.apache.flink.connector.clickhouse.core.transport.Connection;
 import org.apache.flink.connector.clickhouse.core.transport.Replicas;
+import org.apache.flink.connector.clickhouse.core.transport.ServerSettings;
 
 /** A table on the servers that take its inserts, with its latest known schema. Thread-safe. */
 public final class Destination {
@@ -31,11 +33,21 @@ public final class Destination {
         this.name = name;
         this.shard = shard;
         this.schema = SchemaReader.read(replicas, schemaOf);
-        replicas.call(Connection::serverSettings).requireAcknowledgementsThatHold(schema.engine());
+        settings().requireAcknowledgementsThatHold(schema.engine());
+        ReleaseChecks.requireViewsApart(settings(), replicas, schema);
     }
 
     public Destination(Replicas replicas, TableName name) {
         this(replicas, name, NO_SHARD, name);
+    }
+
+    private ServerSettings settings() {
+        return replicas.call(Connection::serverSettings);
+    }
+
+    /** Refuses columns that this release of ClickHouse cannot take in a Native block. */
+    public void requireNativeLayouts(Collection<String> written) {
+        ReleaseChecks.requireNativeLayouts(settings().capabilities(), schema, written);
     }
 
     public Replicas replicas() {
@@ -70,6 +82,8 @@ public final class Destination {
         long now = System.nanoTime();
         if (now - readAtNanos >= maxAge.toNanos()) {
             schema = SchemaReader.refresh(server, schema);
+            // A view may have been added.
+            ReleaseChecks.requireViewsApart(settings(), server, schema);
             readAtNanos = now;
         }
         return schema;

@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Objects;
 import org.apache.flink.connector.clickhouse.core.decode.Block;
 import org.apache.flink.connector.clickhouse.core.decode.NativeReader;
-import org.apache.flink.connector.clickhouse.core.error.ConnectorException;
 import org.apache.flink.connector.clickhouse.core.transport.BlockConnection;
 import org.apache.flink.connector.clickhouse.core.transport.BlockConnection.Reply;
 import org.apache.flink.connector.clickhouse.core.transport.Connection;
@@ -16,27 +15,9 @@ import org.apache.flink.connector.clickhouse.core.transport.ConnectionSettings;
 import org.apache.flink.connector.clickhouse.core.transport.Endpoint;
 import org.apache.flink.connector.clickhouse.core.transport.Replicas;
 import org.apache.flink.connector.clickhouse.core.transport.RetryPolicy;
-import org.apache.flink.connector.clickhouse.core.transport.ServerSettings;
 
 /** The connections of one reading thread. Any thread may close them. */
 public final class ReadSession implements AutoCloseable {
-    // Under other values the server would end a result early and call it a success.
-    private static final Map<String, String> PINNED = Map.of(
-            "read_overflow_mode", "throw",
-            "read_overflow_mode_leaf", "throw",
-            "result_overflow_mode", "throw",
-            "sort_overflow_mode", "throw",
-            "set_overflow_mode", "throw",
-            "timeout_overflow_mode", "throw",
-            "timeout_overflow_mode_leaf", "throw",
-            "skip_unavailable_shards", "0",
-            "limit", "0",
-            "offset", "0");
-    private static final Map<String, String> PREFERRED = Map.of(
-            "extremes", "0",
-            "use_query_cache", "0",
-            "output_format_native_encode_types_in_binary_format", "0",
-            "cancel_http_readonly_queries_on_client_close", "1");
     private static final int USUAL_MAX_QUERY_BYTES = 256 * 1024;
 
     private final ConnectionSettings settings;
@@ -66,24 +47,12 @@ public final class ReadSession implements AutoCloseable {
 
     /** @param wishes settings that are sent if this user may change them */
     Reply query(Connection server, String sql, Map<String, String> wishes, int maxBlockBytes) {
-        ServerSettings known = server.serverSettings();
-        Map<String, String> chosen = new HashMap<>(PREFERRED);
-        chosen.putAll(wishes);
-        if (sql.length() > USUAL_MAX_QUERY_BYTES / 3) {
-            chosen.put("max_query_size", Long.toString(3L * sql.length() + USUAL_MAX_QUERY_BYTES));
+        Map<String, String> wanted = new HashMap<>(wishes);
+        if (sql.length() > USUAL_MAX_QUERY_BYTES / 4) {
+            wanted.put("max_query_size", Long.toString(3L * sql.length() + USUAL_MAX_QUERY_BYTES));
         }
-        chosen.entrySet().removeIf(wish -> !known.allows(wish.getKey(), wish.getValue()));
-        chosen.putAll(settings.serverSettings());
-        PINNED.forEach((name, value) -> {
-            if (known.forbids(name, value)) {
-                throw new ConnectorException("This ClickHouse user may not set " + name + "=" + value
-                        + ", without which a result could lack rows. Allow it in the user's settings profile.");
-            } else if (known.allows(name, value)) {
-                chosen.put(name, value);
-            }
-        });
         return Objects.requireNonNull(connections.get(server.endpoint().toString()))
-                .query(sql, chosen, maxBlockBytes);
+                .query(server, sql, server.serverSettings().forRead(wanted), maxBlockBytes);
     }
 
     /** A whole, small result, through passing failures. */

@@ -43,7 +43,7 @@ final class ShardRouter<T> implements Router<T> {
         List<Destination> destinations = new ArrayList<>();
         for (Shard shard : shards) {
             Destination destination = lanes.servers().open(layout, shard.number());
-            layout.requireSameOutcome(shard, destination.schema());
+            layout.requireSameOutcome(shard, destination.schema(), destination.replicas());
             destinations.add(destination);
         }
         if (key != null) {

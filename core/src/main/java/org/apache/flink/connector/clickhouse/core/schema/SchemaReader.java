@@ -3,13 +3,20 @@ package org.apache.flink.connector.clickhouse.core.schema;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.flink.connector.clickhouse.core.error.Excerpt;
 import org.apache.flink.connector.clickhouse.core.error.MissingTableException;
 import org.apache.flink.connector.clickhouse.core.type.ColumnType;
+import org.apache.flink.connector.clickhouse.core.type.SqlText;
 
 /** Reads a table's description. Any grant on the table, INSERT included, is enough. */
 public final class SchemaReader {
+    private static final String NAME = "(?:" + SqlText.QUOTED_NAME + "|\\w+)";
+    private static final Pattern BEFORE_COLUMNS = Pattern.compile("CREATE TABLE " + NAME + "\\." + NAME + "[^(]*");
+    private static final Pattern CHECK = Pattern.compile("CONSTRAINT " + NAME + " CHECK ");
+
     private SchemaReader() {}
 
     public static TableSchema read(Queries server, TableName table) {
@@ -33,6 +40,11 @@ public final class SchemaReader {
         List<List<String>> tables =
                 server.query("SELECT engine, engine_full, sorting_key, partition_key, timezone() FROM "
                         + server.systemTable("tables") + " WHERE " + table.filter("name"));
+        if (columnRows.isEmpty() && !tables.isEmpty() && tables.get(0).get(0).equals("View")) {
+            throw new MissingTableException(
+                    "The view " + table + " takes parameters, so it has no columns until they are"
+                            + " given. Read it with the option scan.query: SELECT * FROM " + table + "(name = value).");
+        }
         if (tables.isEmpty() || columnRows.isEmpty()) {
             requireDatabase(server, table.database());
             throw missingTable(table);
@@ -59,6 +71,22 @@ public final class SchemaReader {
                 .filter(row -> row.get(flag).equals("1"))
                 .map(row -> row.get(0))
                 .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    /** The expressions of the table's CHECK constraints, as the server prints them. */
+    public static Set<String> checks(Queries server, TableName table) {
+        Set<String> checks = new LinkedHashSet<>();
+        for (List<String> row : server.query(
+                "SELECT create_table_query FROM " + server.systemTable("tables") + " WHERE " + table.filter("name"))) {
+            String definition = BEFORE_COLUMNS.matcher(row.get(0)).replaceFirst("");
+            for (String element : SqlText.arguments(definition)) {
+                Matcher check = CHECK.matcher(element);
+                if (check.lookingAt()) {
+                    checks.add(String.join(", ", SqlText.keyItems(element.substring(check.end()))));
+                }
+            }
+        }
+        return checks;
     }
 
     public static void requireDatabase(Queries server, String database) {

@@ -1,8 +1,10 @@
 package org.apache.flink.connector.clickhouse.core.shard;
 
+import com.google.common.collect.Sets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.flink.connector.clickhouse.core.error.ConnectorException;
@@ -22,6 +24,7 @@ public final class ShardLayout {
 
     private final TableSchema table;
     private final DistributedTable engine;
+    private final Set<String> checks;
     private final String cluster;
     private final List<Shard> shards;
     private final ShardAddresses addresses;
@@ -41,6 +44,7 @@ public final class ShardLayout {
                 .equals("0")) {
             throw refusal(name, "a materialized view reads from it, and would miss the rows");
         }
+        checks = SchemaReader.checks(server, name);
         cluster = Shard.expandMacros(server, engine.cluster());
         shards = Shard.allOf(server, cluster);
         if (shards.stream().allMatch(shard -> shard.weight() == 0)) {
@@ -113,7 +117,16 @@ public final class ShardLayout {
     }
 
     /** Refuses a shard's table that would end up with other rows than the Distributed table gives it. */
-    public void requireSameOutcome(Shard shard, TableSchema local) {
+    public void requireSameOutcome(Shard shard, TableSchema local, Queries shardServer) {
+        if (!checks.isEmpty()) {
+            Set<String> missing = Sets.difference(checks, SchemaReader.checks(shardServer, local.name()));
+            if (!missing.isEmpty()) {
+                throw refusal(
+                        table.name(),
+                        "it has the constraint CHECK " + missing.iterator().next() + ", which " + local.name()
+                                + " on shard " + shard.number() + " has not");
+            }
+        }
         if (shard.hosts().size() > 1
                 && !shard.replicatesItself()
                 && !local.engine().isReplicated()) {

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLException;
+import org.apache.flink.connector.clickhouse.core.decode.QueryFailedException;
 import org.apache.flink.connector.clickhouse.core.error.Excerpt;
 import org.apache.flink.connector.clickhouse.core.transport.RequestException.Kind;
 import org.apache.flink.connector.clickhouse.core.transport.RequestException.Reach;
@@ -30,6 +31,10 @@ final class ClientErrors {
         List<Throwable> chain = Throwables.getCausalChain(thrown);
         Throwable root = chain.get(chain.size() - 1);
         for (Throwable cause : chain) {
+            if (cause instanceof QueryFailedException) {
+                QueryFailedException late = (QueryFailedException) cause;
+                return ServerErrors.classify(late.code(), late.serverMessage(), endpoint, username);
+            }
             if (cause instanceof ServerException) {
                 ServerException answer = (ServerException) cause;
                 String message = String.valueOf(answer.getMessage());
@@ -81,6 +86,9 @@ final class ClientErrors {
                 return "Check the credentials.";
             case 413:
                 return "A proxy limits the size of requests: raise its limit, or lower sink.buffer-flush.max-bytes.";
+            case 414:
+                return "A proxy limits the length of URLs, and an insert's names its columns: raise the limit"
+                        + " (large_client_header_buffers in nginx).";
             default:
                 return "Check that the URL is that of ClickHouse's HTTP interface.";
         }

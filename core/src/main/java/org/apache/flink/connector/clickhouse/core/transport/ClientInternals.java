@@ -7,6 +7,7 @@ import org.apache.flink.connector.clickhouse.core.error.ConnectorException;
 import org.apache.hc.client5.http.impl.DefaultHttpRequestRetryStrategy;
 import org.apache.hc.client5.http.impl.classic.HttpRequestRetryExec;
 import org.apache.hc.core5.http.ClassicHttpRequest;
+import org.apache.hc.core5.http.HttpResponse;
 import org.apache.hc.core5.util.TimeValue;
 
 /** What ClickHouse's client has no option for, set through the fields of the Apache HttpClient inside it. */
@@ -14,10 +15,10 @@ final class ClientInternals {
     private ClientInternals() {}
 
     /** Closes the client if it cannot be adjusted. */
-    static void adjust(Client client, Consumer<ClassicHttpRequest> beforeSending) {
+    static void adjust(Client client, Consumer<ClassicHttpRequest> beforeSending, Consumer<HttpResponse> onReply) {
         try {
             Object helper = get(client, "httpClientHelper");
-            set(get(helper, "poolControl"), "connFactory", UnloggedSocket.factory(client, beforeSending));
+            set(get(helper, "poolControl"), "connFactory", UnloggedSocket.factory(client, beforeSending, onReply));
             stopRetries(get(helper, "httpClient"));
         } catch (ReflectiveOperationException e) {
             client.close();

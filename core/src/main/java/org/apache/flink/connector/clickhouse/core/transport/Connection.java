@@ -1,6 +1,5 @@
 package org.apache.flink.connector.clickhouse.core.transport;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.clickhouse.client.api.Client;
@@ -9,13 +8,10 @@ import com.clickhouse.client.api.insert.InsertSettings;
 import com.clickhouse.client.api.query.QueryResponse;
 import com.clickhouse.client.api.query.QuerySettings;
 import com.clickhouse.data.ClickHouseFormat;
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
+import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -27,11 +23,14 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.regex.Pattern;
 import org.apache.flink.connector.clickhouse.core.bytes.Body;
 import org.apache.flink.connector.clickhouse.core.bytes.Compression;
+import org.apache.flink.connector.clickhouse.core.error.ConnectorException;
 import org.apache.flink.connector.clickhouse.core.schema.Queries;
 import org.apache.flink.connector.clickhouse.core.transport.RequestException.Kind;
 import org.apache.flink.connector.clickhouse.core.transport.RequestException.Reach;
+import org.apache.hc.core5.http.HttpResponse;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,7 +40,10 @@ import org.jspecify.annotations.Nullable;
  * blocked write, and the caller must be able to leave.
  */
 public final class Connection implements Queries, AutoCloseable {
-    private static final JsonFactory JSON = new JsonFactory();
+    private static final Pattern SELECT = Pattern.compile("\\s*(SELECT|WITH)\\b", Pattern.CASE_INSENSITIVE);
+    // A profile must neither shorten metadata nor have it come from the query cache, which refuses system tables.
+    private static final String WHOLE_AND_FRESH =
+            SettingsClause.of(Map.of("use_query_cache", "0", "limit", "0", "offset", "0"));
 
     private final Endpoint endpoint;
     private final ConnectionSettings settings;
@@ -51,11 +53,12 @@ public final class Connection implements Queries, AutoCloseable {
             .setDaemon(true)
             .build());
     private volatile @Nullable ServerSettings serverSettings;
+    private volatile boolean direct;
 
     public Connection(Endpoint endpoint, ConnectionSettings settings) {
         this.endpoint = endpoint;
         this.settings = settings;
-        this.client = settings.newClient(endpoint);
+        this.client = settings.newClient(endpoint, reply -> direct = isFromServerItself(reply));
     }
 
     public Endpoint endpoint() {
@@ -66,43 +69,80 @@ public final class Connection implements Queries, AutoCloseable {
         return settings.compressionFor(endpoint);
     }
 
-    /** The settings that this server has and lets this user change. */
+    /** ClickHouse sends Keep-Alive, which ends at the first proxy, and neither of the headers that proxies add. */
+    private static boolean isFromServerItself(HttpResponse reply) {
+        return reply.containsHeader("Keep-Alive") && !reply.containsHeader("Server") && !reply.containsHeader("Via");
+    }
+
+    /** The settings for this server and user. The first call proves that they arrive. */
     public ServerSettings serverSettings() {
         ServerSettings known = serverSettings;
         if (known == null) {
-            known = ServerSettings.read(this, settings.serverSettings());
+            known = new ServerSettings(askCapabilities(), settings.serverSettings());
+            known.prove(this, endpoint);
             serverSettings = known;
         }
         return known;
     }
 
-    @Override
-    public List<List<String>> query(String sql) {
-        String id = UUID.randomUUID().toString();
-        QuerySettings request = new QuerySettings()
-                .setQueryId(id)
-                .setFormat(ClickHouseFormat.JSONCompactStringsEachRow)
-                .waitEndOfQuery(true);
-        return withinDeadline(id, new Progress(), () -> {
-            try (QueryResponse response = client.query(sql, request).get()) {
-                requireClickHouse(response.getResponseHeaders());
-                return readRows(response.getInputStream().readAllBytes());
-            }
-        });
+    /** What this server and user can do. */
+    public Capabilities capabilities() {
+        return serverSettings().capabilities();
     }
 
-    private static List<List<String>> readRows(byte[] body) throws IOException {
-        List<List<String>> rows = new ArrayList<>();
-        try (JsonParser json = JSON.createParser(new String(body, UTF_8))) {
-            while (json.nextToken() == JsonToken.START_ARRAY) {
-                List<String> row = new ArrayList<>();
-                while (json.nextToken() != JsonToken.END_ARRAY) {
-                    row.add(json.getText());
-                }
-                rows.add(row);
+    private Capabilities askCapabilities() {
+        String id = UUID.randomUUID().toString();
+        try {
+            List<String> row = query("SELECT version(), queryID()", id).get(0);
+            return new Capabilities(this, row.get(0), direct, row.get(1).equals(id));
+        } catch (RequestException e) {
+            if (!ServerErrors.isAboutSetting(e)) {
+                throw e;
             }
+            throw new ConnectorException(
+                    "This ClickHouse user's queries must run with" + WHOLE_AND_FRESH
+                            + ", or a result could be old or lack rows. Allow that in the user's settings profile. "
+                            + e.getMessage(),
+                    e);
         }
-        return rows;
+    }
+
+    /**
+     * A setting that the server has lost since it was asked is a sign of a rolling upgrade or a changed profile. The
+     * server is then asked again before the next attempt.
+     */
+    RequestException reconsider(RequestException failure) {
+        ServerSettings known = serverSettings;
+        if (known == null || !ServerErrors.isAboutSetting(failure)) {
+            return failure;
+        }
+        serverSettings = null;
+        // A name of the user's that no server lists is wrong for good.
+        boolean usersFault = settings.serverSettings().keySet().stream()
+                .anyMatch(name -> !known.capabilities().knows(name)
+                        && failure.getMessage().contains(name));
+        return usersFault
+                ? failure
+                : new RequestException(Kind.PASSING, failure.reach(), failure.code(), failure.getMessage(), failure);
+    }
+
+    @Override
+    public List<List<String>> query(String sql) {
+        return query(sql, UUID.randomUUID().toString());
+    }
+
+    private List<List<String>> query(String sql, String id) {
+        boolean isSelect = SELECT.matcher(sql).lookingAt();
+        String statement = isSelect ? SettingsClause.uncached(sql + WHOLE_AND_FRESH) : sql;
+        QuerySettings request =
+                new QuerySettings().setQueryId(id).setFormat(TextResult.FORMAT).waitEndOfQuery(true);
+        return withinDeadline(id, new Progress(), () -> {
+            try (QueryResponse response = client.query(statement, request).get()) {
+                requireClickHouse(response.getResponseHeaders());
+                byte[] body = response.getInputStream().readAllBytes();
+                return body.length == 0 && !isSelect ? List.of() : TextResult.rows(body);
+            }
+        });
     }
 
     /**
@@ -114,14 +154,24 @@ public final class Connection implements Queries, AutoCloseable {
      */
     public void insert(String target, String format, Map<String, String> insertSettings, String queryId, Body body) {
         InsertSettings request = new InsertSettings().setQueryId(queryId).serverSetting("wait_end_of_query", "1");
-        insertSettings.forEach(request::serverSetting);
+        Capabilities server = capabilities();
+        Maps.filterKeys(insertSettings, name -> !SettingsClause.takes(name, server))
+                .forEach(request::serverSetting);
+        String clause = SettingsClause.of(Maps.filterKeys(insertSettings, name -> SettingsClause.takes(name, server)));
         if (compression() != Compression.NONE) {
             request.appCompressedData(true, compression().httpName());
         }
+        try {
+            post(target + clause, ClickHouseFormat.valueOf(format), request, body);
+        } catch (RequestException e) {
+            throw reconsider(e);
+        }
+    }
+
+    private void post(String target, ClickHouseFormat format, InsertSettings request, Body body) {
         Progress progress = new Progress();
-        ClickHouseFormat known = ClickHouseFormat.valueOf(format);
-        withinDeadline(queryId, progress, () -> {
-            try (InsertResponse response = client.insert(target, out -> progress.write(body, out), known, request)
+        withinDeadline(request.getQueryId(), progress, () -> {
+            try (InsertResponse response = client.insert(target, out -> progress.write(body, out), format, request)
                     .get()) {
                 // A 200 with no summary did not come from a finished insert.
                 if (response.getWrittenRows() < 0) {

@@ -10,8 +10,10 @@ import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.flink.connector.clickhouse.core.bytes.Compression;
 import org.apache.flink.connector.clickhouse.core.error.ConnectorException;
+import org.apache.hc.core5.http.HttpResponse;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,6 +26,7 @@ public final class ConnectionSettings {
     private final Duration requestTimeout;
     private final String clientName;
     private String username = "default";
+    private String defaultDatabase = "";
     private Secret password = Secret.of("");
     private @Nullable Secret bearerToken;
     private @Nullable HttpProxy proxy;
@@ -40,6 +43,12 @@ public final class ConnectionSettings {
     public ConnectionSettings user(String name, Secret secret) {
         username = name;
         password = secret;
+        return this;
+    }
+
+    /** For a user's own query. The connector names every table with its database. */
+    public ConnectionSettings defaultDatabase(String name) {
+        defaultDatabase = name;
         return this;
     }
 
@@ -113,8 +122,12 @@ public final class ConnectionSettings {
         return endpoint.isLoopback() && !askedOfClient ? Compression.NONE : Compression.LZ4;
     }
 
-    /** Makes no network call. */
-    Client newClient(Endpoint endpoint) {
+    /**
+     * Makes no network call.
+     *
+     * @param onReply sees each reply with all its headers, of which the client passes on only a few
+     */
+    Client newClient(Endpoint endpoint, Consumer<HttpResponse> onReply) {
         if (clientOptions.containsKey(ClientConfigProperties.SSL_SOCKET_SNI.getKey())) {
             LOG.warn("With the client option ssl_socket_sni, the host name of {} is not verified.", endpoint);
         }
@@ -128,7 +141,8 @@ public final class ConnectionSettings {
                     e);
         }
         HttpProxy through = proxy;
-        ClientInternals.adjust(client, through == null ? request -> {} : request -> through.logIn(request, endpoint));
+        ClientInternals.adjust(
+                client, through == null ? request -> {} : request -> through.logIn(request, endpoint), onReply);
         return client;
     }
 
@@ -152,7 +166,7 @@ public final class ConnectionSettings {
             client.setUsername(username);
         }
         String usersName = clientOptions.get(ClientConfigProperties.CLIENT_NAME.getKey());
-        // Retries, compression and threads are ours. Every table is named with its database, so none is the default.
+        // Retries, compression and threads are ours.
         return client.setClientName(usersName == null ? clientName : usersName + " " + clientName)
                 .retryOnFailures(ClientFaultCause.None)
                 .useAsyncRequests(false)
@@ -161,7 +175,7 @@ public final class ConnectionSettings {
                 .useHttpCompression(false)
                 .appCompressedData(false)
                 .enableConnectionPool(true)
-                .setDefaultDatabase("");
+                .setDefaultDatabase(defaultDatabase);
     }
 
     /** Reads the secrets again, since their files may have been rotated. */

@@ -12,20 +12,26 @@ public final class ServerErrors {
     public static final int UNKNOWN_DATABASE = 81;
 
     public static final int ACCESS_DENIED = 497;
+    private static final int UNKNOWN_SETTING = 115;
     private static final int INCORRECT_DATA = 117;
+    private static final int READONLY = 164;
+    private static final int SETTING_CONSTRAINT_VIOLATION = 452;
     private static final int TOO_MANY_PARTS = 252;
     private static final int VIOLATED_CONSTRAINT = 469;
 
     private static final Set<Integer> LOGIN = Set.of(192, 193, 194, 195, 516);
     // A read-only user, an unknown or forbidden setting, a missing grant.
-    private static final Set<Integer> NOT_ALLOWED = Set.of(164, 115, 452, ACCESS_DENIED);
+    private static final Set<Integer> NOT_ALLOWED =
+            Set.of(READONLY, UNKNOWN_SETTING, SETTING_CONSTRAINT_VIOLATION, ACCESS_DENIED);
     // Too many queries, no free connection, an overloaded server: all before the insert starts.
     private static final Set<Integer> BUSY = Set.of(202, 203, 745);
 
-    // Cut streams, timeouts, a quota, a query of the same id, memory, disk, Keeper, quorum, object storage, shutdown.
+    // Cut streams, timeouts, a quota, a query of the same id, memory, disk, Keeper, quorum, object storage, shutdown,
+    // and replicas or shards that are away, stale or restarting.
     private static final Set<Integer> PASSING = Set.of(
-            3, 23, 24, 95, 96, 107, 159, 173, 198, 201, 209, 210, 216, 225, 236, 241, 242, 243, 244, 254, 271, 279, 285,
-            286, 289, 319, 394, 425, 439, 473, 499, 519, 574, 667, 692, 722, 735, 999, 1000);
+            3, 23, 24, 95, 96, 107, 159, 173, 198, 201, 209, 210, 216, 225, 236, 241, 242, 243, 244, 254, 265, 271, 279,
+            285, 286, 289, 297, 319, 369, 384, 394, 425, 439, 473, 499, 519, 574, 667, 677, 692, 696, 722, 733, 735,
+            904, 999, 1000);
 
     private static final Set<Integer> SCHEMA = Set.of(8, 10, 16, 44, 47, 53);
     private static final Set<Integer> TRUNCATED = Set.of(32, 33);
@@ -59,6 +65,13 @@ public final class ServerErrors {
             676,
             691);
 
+    // The server's own first words, which no value can precede.
+    private static final String OPENING = "^Code: \\d+\\. (DB::\\w+: (Received from \\S+ )?)+";
+    private static final Pattern INACTIVE_REPLICA = Pattern.compile(OPENING + "Replica is not active");
+    private static final Pattern SILENT_SHARD =
+            Pattern.compile(OPENING + "Attempt to read after eof.{0,80}(while receiving packet|Insertion status)");
+    private static final Pattern STALE_HEADER = Pattern.compile(OPENING + "Type of '.*\\(while reading header\\)");
+    private static final Pattern UNKNOWN_LAYOUT = Pattern.compile(OPENING + "Invalid version for \\w+ ");
     private static final Pattern PARSER = Pattern.compile("While executing \\w*(InputFormat|Native)\\w*");
     private static final Pattern POSITION = Pattern.compile("\\(at row \\d+\\)|\\(while reading ");
     private static final Pattern VIOLATING_ROW = Pattern.compile(" is violated at row (\\d{1,9})\\. ");
@@ -76,7 +89,7 @@ public final class ServerErrors {
                     null);
         }
         Kind kind = kind(code, message);
-        boolean refused = NOT_ALLOWED.contains(code)
+        boolean refused = (NOT_ALLOWED.contains(code) && kind != Kind.PASSING)
                 || BUSY.contains(code)
                 || kind == Kind.SCHEMA
                 || code == UNKNOWN_TABLE
@@ -92,13 +105,30 @@ public final class ServerErrors {
         if (code == TOO_MANY_PARTS) {
             return message.contains("Too many partitions") ? Kind.ROW : Kind.PASSING;
         }
-        if (BUSY.contains(code) || PASSING.contains(code)) {
+        if (BUSY.contains(code)
+                || PASSING.contains(code)
+                || (code == READONLY && INACTIVE_REPLICA.matcher(message).find())
+                || (TRUNCATED.contains(code) && SILENT_SHARD.matcher(message).find())) {
             return Kind.PASSING;
         }
-        if (SCHEMA.contains(code) || (code == INCORRECT_DATA && message.contains("Unknown column"))) {
+        if (code == INCORRECT_DATA && UNKNOWN_LAYOUT.matcher(message).find()) {
+            // The server is too old for a column's layout, which is no fault of any row.
+            return Kind.FATAL;
+        }
+        if (SCHEMA.contains(code)
+                || (code == INCORRECT_DATA
+                        && (message.contains("Unknown column")
+                                || STALE_HEADER.matcher(message).find()))) {
             return isFromParser(code, message) && message.contains("(at row ") ? Kind.ROW : Kind.SCHEMA;
         }
         return VALUE.contains(code) || TRUNCATED.contains(code) || message.contains("(at row ") ? Kind.ROW : Kind.FATAL;
+    }
+
+    /** Whether the server lacks a setting of the request, or does not let this user change it. */
+    static boolean isAboutSetting(RequestException e) {
+        return e.code() == UNKNOWN_SETTING
+                || e.code() == SETTING_CONSTRAINT_VIOLATION
+                || (e.code() == READONLY && e.getMessage().contains("Cannot modify '"));
     }
 
     /** Whether a materialized view failed, by which time the table itself may hold the rows. */

@@ -3,8 +3,9 @@ package org.apache.flink.connector.clickhouse.core.transport;
 import static java.util.Objects.requireNonNull;
 
 import com.clickhouse.data.ClickHouseFormat;
-import java.math.BigInteger;
+import com.google.common.collect.Maps;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -16,15 +17,19 @@ import org.apache.flink.connector.clickhouse.core.schema.Sql;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Chooses an insert's settings: the user's, the payload's and the pinned ones, as far as one server takes them. */
+/** Chooses a request's settings: the user's, the caller's and the pinned ones, as far as one server takes them. */
 public final class ServerSettings {
     public static final String TOKEN = "insert_deduplication_token";
 
     private static final Logger LOG = LoggerFactory.getLogger(ServerSettings.class);
+    private static final String ASYNC = "async_insert";
+    private static final String DEDUPLICATE = "insert_deduplicate";
+    private static final String DEDUPLICATE_IN_VIEWS = "deduplicate_blocks_in_dependent_materialized_views";
+    private static final String LOST_OR_REPEATED = "rows could be lost or repeated";
 
     private static final Map<String, String> PINNED = Map.ofEntries(
             // An acknowledgement means that the rows are stored, in every view and shard.
-            Map.entry("async_insert", "0"),
+            Map.entry(ASYNC, "0"),
             Map.entry("wait_for_async_insert", "1"),
             Map.entry("distributed_foreground_insert", "1"),
             Map.entry("insert_distributed_sync", "1"),
@@ -34,9 +39,10 @@ public final class ServerSettings {
             Map.entry("input_format_connection_handling", "0"),
             Map.entry("send_progress_in_http_headers", "0"),
             // The token counts, in views too.
-            Map.entry("insert_deduplicate", "1"),
-            Map.entry("deduplicate_insert", "enable"),
-            Map.entry("deduplicate_blocks_in_dependent_materialized_views", "1"),
+            Map.entry(DEDUPLICATE, "1"),
+            Map.entry(Feature.DEDUPLICATE_INSERT.setting(), "enable"),
+            Map.entry(DEDUPLICATE_IN_VIEWS, "1"),
+            Map.entry(Feature.TOKEN_FOR_EACH_VIEW.setting(), "1"),
             // One request forms one block, so that a retry is cut as the first attempt was and a parser error stores
             // nothing.
             Map.entry("use_strict_insert_block_limits", "0"),
@@ -49,39 +55,82 @@ public final class ServerSettings {
             "min_insert_block_size_rows_for_materialized_views", "1048449",
             "min_insert_block_size_bytes_for_materialized_views", "268402944");
 
-    private final Map<String, Setting> known = new HashMap<>();
+    private static final Map<String, String> NO_DEDUPLICATION =
+            Map.of(DEDUPLICATE, "0", DEDUPLICATE_IN_VIEWS, "0", "async_insert_deduplicate", "0");
+
+    // Under other values the server would end a result early, or give an old one, and call it a success.
+    private static final Map<String, String> PINNED_FOR_READS = Map.ofEntries(
+            Map.entry("read_overflow_mode", "throw"),
+            Map.entry("read_overflow_mode_leaf", "throw"),
+            Map.entry("result_overflow_mode", "throw"),
+            Map.entry("sort_overflow_mode", "throw"),
+            Map.entry("set_overflow_mode", "throw"),
+            Map.entry("group_by_overflow_mode", "throw"),
+            Map.entry("distinct_overflow_mode", "throw"),
+            Map.entry("join_overflow_mode", "throw"),
+            Map.entry("transfer_overflow_mode", "throw"),
+            Map.entry("timeout_overflow_mode", "throw"),
+            Map.entry("timeout_overflow_mode_leaf", "throw"),
+            Map.entry("skip_unavailable_shards", "0"),
+            Map.entry("use_query_cache", "0"),
+            Map.entry("limit", "0"),
+            Map.entry("offset", "0"));
+    private static final Map<String, String> PREFERRED_FOR_READS = Map.of(
+            "extremes", "0",
+            "max_bytes_before_external_group_by", "1073741824",
+            "output_format_native_encode_types_in_binary_format", "0",
+            "cancel_http_readonly_queries_on_client_close", "1");
+
+    private final Capabilities server;
     private final Map<String, String> users;
 
-    private ServerSettings(Map<String, String> users) {
+    ServerSettings(Capabilities server, Map<String, String> users) {
+        this.server = server;
         this.users = users;
     }
 
-    static ServerSettings read(Queries server, Map<String, String> users) {
-        ServerSettings settings = new ServerSettings(users);
-        for (List<String> row :
-                server.query("SELECT name, value, readonly, ifNull(min, ''), ifNull(max, '') FROM system.settings")) {
-            settings.known.put(row.get(0), new Setting(row.get(1), row.get(2).equals("1"), row.get(3), row.get(4)));
-        }
-        settings.tryUsers(server);
-        return settings;
+    public Capabilities capabilities() {
+        return server;
     }
 
-    /** An insert would fail on a bad value with a parser's code, and its rows would take the blame. */
-    private void tryUsers(Queries server) {
-        String assignments = users.entrySet().stream()
-                .filter(setting -> known.containsKey(setting.getKey()) && !PINNED.containsKey(setting.getKey()))
-                .map(setting -> Sql.identifier(setting.getKey()) + " = " + Sql.literal(setting.getValue()))
+    /**
+     * Has the server show the settings that a statement gave it. This also tries the user's, since an insert would fail
+     * on a bad value with a parser's code, and its rows would take the blame.
+     */
+    void prove(Queries connection, Endpoint endpoint) {
+        Map<String, String> wanted = new TreeMap<>(pinned());
+        wanted.putAll(server.allowed(PINNED_FOR_READS));
+        wanted.putAll(server.allowed(Map.of(TOKEN, "proof")));
+        wanted.keySet().removeIf(name -> !SettingsClause.takes(name, server));
+        // The query analyzer applies these two and then forgets them.
+        wanted.keySet().removeAll(List.of("limit", "offset"));
+        Map<String, String> sent = new HashMap<>(Maps.filterKeys(users, server::knows));
+        sent.keySet().removeAll(PINNED.keySet());
+        sent.keySet().removeAll(PINNED_FOR_READS.keySet());
+        sent.putAll(wanted);
+        // Its buffers would count against a memory limit of the user's.
+        sent.putAll(server.allowed(Map.of("output_format_parallel_formatting", "0")));
+        String values = wanted.keySet().stream()
+                .map(name -> "getSetting(" + Sql.literal(name) + ")")
                 .collect(Collectors.joining(", "));
-        if (assignments.isEmpty()) {
-            return;
-        }
         try {
-            server.query("SELECT 1 SETTINGS " + assignments);
+            Iterator<String> arrived = connection
+                    .query("SELECT " + values + SettingsClause.of(sent))
+                    .get(0)
+                    .iterator();
+            wanted.values()
+                    .removeIf(value ->
+                            value.equals(arrived.next().replace("true", "1").replace("false", "0")));
         } catch (RequestException e) {
             if (e.kind() == RequestException.Kind.PASSING) {
                 throw e;
             }
             throw new ConnectorException("ClickHouse refuses the server settings given. " + e.getMessage(), e);
+        }
+        if (!wanted.isEmpty()) {
+            throw new ConnectorException("These settings do not reach the ClickHouse behind " + endpoint + ": " + wanted
+                    + ". Without them " + LOST_OR_REPEATED
+                    + ". Have the gateway pass a statement's SETTINGS clause unchanged.");
         }
     }
 
@@ -104,46 +153,75 @@ public final class ServerSettings {
 
     /** @param required a payload's settings, and the token */
     public Map<String, String> forInsert(Map<String, String> required) {
-        Map<String, String> chosen = new TreeMap<>();
-        addAllowed(PREFERRED, chosen);
+        Map<String, String> chosen = new TreeMap<>(server.allowed(PREFERRED));
         chosen.putAll(users);
-        addAllowed(required, chosen);
-        addAllowed(PINNED, chosen);
+        chosen.putAll(server.allowed(required));
+        chosen.keySet().removeAll(PINNED.keySet());
+        chosen.putAll(pinned());
         return chosen;
     }
 
-    private void addAllowed(Map<String, String> wanted, Map<String, String> chosen) {
-        wanted.forEach((name, value) -> {
-            if (allows(name, value)) {
-                chosen.put(name, value);
-            }
-        });
+    private Map<String, String> pinned() {
+        Map<String, String> pinned = server.allowed(PINNED);
+        if (!deduplicates()) {
+            pinned.putAll(server.allowed(NO_DEDUPLICATION));
+        }
+        return pinned;
     }
 
-    /** Whether an insert can run with this value, because the server has it already or lets the user set it. */
+    /**
+     * Older releases cannot deduplicate in part. They fail an asynchronous insert that deduplicates in views, and
+     * without that they keep a retry from a view that the first attempt did not reach.
+     */
+    public boolean deduplicates() {
+        return server.has(Feature.DEDUPLICATE_INSERT)
+                || List.of(ASYNC, DEDUPLICATE, DEDUPLICATE_IN_VIEWS).stream().noneMatch(this::forbidsPin);
+    }
+
+    /** Whether two materialized views can fill one deduplicating table, with neither taken for a repeat of the other. */
+    public boolean tellsViewsApart() {
+        return server.allows(Feature.TOKEN_FOR_EACH_VIEW.setting(), "1")
+                || server.has(Feature.DEDUPLICATE_INSERT)
+                || "0".equals(pinned().get(DEDUPLICATE_IN_VIEWS));
+    }
+
+    /** @param wishes settings that are sent if this user may change them */
+    public Map<String, String> forRead(Map<String, String> wishes) {
+        PINNED_FOR_READS.forEach((name, value) -> server.require(name, value, "a result could lack rows"));
+        Map<String, String> chosen = new TreeMap<>(server.allowed(PREFERRED_FOR_READS));
+        chosen.putAll(server.allowed(wishes));
+        chosen.putAll(users);
+        chosen.putAll(server.allowed(PINNED_FOR_READS));
+        return chosen;
+    }
+
+    /** Whether a request can run with this value, because the server has it already or lets the user set it. */
     public boolean allows(String name, String value) {
-        Setting setting = known.get(name);
-        return setting != null && setting.allows(value);
-    }
-
-    /** Whether the server has this setting and holds the user to another value. */
-    public boolean forbids(String name, String value) {
-        return known.containsKey(name) && !allows(name, value);
+        return server.allows(name, value);
     }
 
     public boolean isSetByUser(String name) {
         return users.containsKey(name);
     }
 
-    /** Refuses a profile under which the server would acknowledge rows that it has not stored. */
+    /** Refuses a profile under which the server would acknowledge rows that it has not stored, or fail every insert. */
     public void requireAcknowledgementsThatHold(Engine engine) {
-        if (forbids("async_insert", "0")) {
+        if (forbidsPin(ASYNC)) {
             require("wait_for_async_insert");
         }
         if (engine.isDistributed()) {
             require("distributed_foreground_insert");
+            require("insert_distributed_sync");
         }
         require("materialized_views_ignore_errors");
+        if (!deduplicates()) {
+            NO_DEDUPLICATION.forEach((name, value) -> server.require(
+                    name, value, "a profile that fixes async_insert=1 or turns off some deduplication loses inserts"));
+        }
+        if (server.forbids(TOKEN, "any")) {
+            throw new ConnectorException("This ClickHouse user may not set " + TOKEN
+                    + ", without which equal batches are taken for repeats. Allow it in the user's settings profile.");
+        }
     }
 
     /** Refuses a profile under which the server would pass over rows of this format that it cannot parse. */
@@ -156,43 +234,16 @@ public final class ServerSettings {
 
     /** Refuses a profile under which a token would not count. */
     public void requireDeduplication() {
-        List.of("async_insert", "deduplicate_insert", "deduplicate_blocks_in_dependent_materialized_views")
-                .forEach(this::require);
-        if (!allows(TOKEN, "any")) {
-            throw new ConnectorException(
-                    "Exactly-once needs the setting " + TOKEN + ", which this ClickHouse user may not change.");
-        }
+        require(ASYNC);
+        require(server.has(Feature.DEDUPLICATE_INSERT) ? Feature.DEDUPLICATE_INSERT.setting() : DEDUPLICATE);
+        require(DEDUPLICATE_IN_VIEWS);
+    }
+
+    private boolean forbidsPin(String name) {
+        return server.forbids(name, requireNonNull(PINNED.get(name)));
     }
 
     private void require(String name) {
-        String value = requireNonNull(PINNED.get(name));
-        if (forbids(name, value)) {
-            throw new ConnectorException("This ClickHouse user may not set " + name + "=" + value
-                    + ", without which rows could be lost or repeated. Allow it in the user's settings profile.");
-        }
-    }
-
-    private static final class Setting {
-        private final String value;
-        private final boolean readOnly;
-        private final String min;
-        private final String max;
-
-        Setting(String value, boolean readOnly, String min, String max) {
-            this.value = value;
-            this.readOnly = readOnly;
-            this.min = min;
-            this.max = max;
-        }
-
-        boolean allows(String wanted) {
-            return wanted.equals(value) || (!readOnly && inOrder(min, wanted) && inOrder(wanted, max));
-        }
-
-        private static boolean inOrder(String low, String high) {
-            return !low.matches("\\d+")
-                    || !high.matches("\\d+")
-                    || new BigInteger(low).compareTo(new BigInteger(high)) <= 0;
-        }
+        server.require(name, requireNonNull(PINNED.get(name)), LOST_OR_REPEATED);
     }
 }

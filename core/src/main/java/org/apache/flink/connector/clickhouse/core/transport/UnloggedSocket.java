@@ -8,7 +8,9 @@ import java.net.Socket;
 import java.util.function.Consumer;
 import org.apache.hc.client5.http.io.ManagedHttpClientConnection;
 import org.apache.hc.core5.http.ClassicHttpRequest;
+import org.apache.hc.core5.http.ClassicHttpResponse;
 import org.apache.hc.core5.http.HttpException;
+import org.apache.hc.core5.http.HttpResponse;
 import org.apache.hc.core5.http.config.Http1Config;
 import org.apache.hc.core5.http.impl.io.DefaultBHttpClientConnection;
 import org.apache.hc.core5.http.impl.io.SocketHolder;
@@ -22,15 +24,18 @@ import org.jspecify.annotations.Nullable;
  */
 final class UnloggedSocket extends DefaultBHttpClientConnection implements ManagedHttpClientConnection {
     private final Consumer<ClassicHttpRequest> beforeSending;
+    private final Consumer<HttpResponse> onReply;
     private volatile boolean closed;
 
-    private UnloggedSocket(Http1Config config, Consumer<ClassicHttpRequest> beforeSending) {
+    private UnloggedSocket(
+            Http1Config config, Consumer<ClassicHttpRequest> beforeSending, Consumer<HttpResponse> onReply) {
         super(config);
+        this.onReply = onReply;
         this.beforeSending = beforeSending;
     }
 
     static HttpConnectionFactory<ManagedHttpClientConnection> factory(
-            Client client, Consumer<ClassicHttpRequest> beforeSending) {
+            Client client, Consumer<ClassicHttpRequest> beforeSending, Consumer<HttpResponse> onReply) {
         ClientConfigProperties bufferSize = ClientConfigProperties.CLIENT_NETWORK_BUFFER_SIZE;
         Http1Config config = Http1Config.custom()
                 .setBufferSize(Integer.parseInt(
@@ -39,7 +44,7 @@ final class UnloggedSocket extends DefaultBHttpClientConnection implements Manag
                 .setChunkSizeHint(1 << 13)
                 .build();
         return socket -> {
-            UnloggedSocket connection = new UnloggedSocket(config, beforeSending);
+            UnloggedSocket connection = new UnloggedSocket(config, beforeSending, onReply);
             if (socket != null) {
                 connection.bind(socket);
             }
@@ -51,6 +56,11 @@ final class UnloggedSocket extends DefaultBHttpClientConnection implements Manag
     public void sendRequestHeader(ClassicHttpRequest request) throws HttpException, IOException {
         beforeSending.accept(request);
         super.sendRequestHeader(request);
+    }
+
+    @Override
+    protected void onResponseReceived(ClassicHttpResponse response) {
+        onReply.accept(response);
     }
 
     @Override

@@ -1,6 +1,7 @@
 package org.apache.flink.connector.clickhouse.core.route;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
@@ -368,6 +369,20 @@ class ShardRouterTest {
 
         assertThatThrownBy(() -> direct(new TableName("db", "wide"), shape))
                 .hasMessageContaining("its engine is Memory, not Distributed");
+    }
+
+    @Test
+    void refusesACheckThatOnlyTheDistributedTableHas() {
+        RecordShape<Item> shape = RecordShape.of(Item.class);
+        String columns = "(id UInt64, name String COMMENT 'CONSTRAINT c CHECK (', CONSTRAINT `a, b` CHECK id IN (1, 2)";
+        cluster.executeOnAll("CREATE TABLE db.`checked (local)` " + columns + ") ENGINE = MergeTree ORDER BY id");
+        String engine = " ENGINE = Distributed(" + cluster.name() + ", db, 'checked (local)', id)";
+        entry.execute("CREATE TABLE db.alike AS db.`checked (local)`" + engine);
+        entry.execute("CREATE TABLE db.stricter " + columns + ", CONSTRAINT named CHECK name != '')" + engine);
+
+        assertThatCode(() -> direct(new TableName("db", "alike"), shape)).doesNotThrowAnyException();
+        assertThatThrownBy(() -> direct(new TableName("db", "stricter"), shape))
+                .hasMessageContainingAll("CHECK name != ''", "sink.direct-shard-writes");
     }
 
     @Test
