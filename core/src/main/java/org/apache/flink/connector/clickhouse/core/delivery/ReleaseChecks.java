@@ -90,9 +90,9 @@ final class ReleaseChecks {
                 Queries shard = distributed.shards(initiator, true);
                 found = findFilledTwice(shard, SchemaReader.read(shard, distributed.localTable()), depth + 1);
             }
-            for (TableName target : Views.targetsOf(server, table.name())) {
+            for (Views.View view : Views.of(server, table.name())) {
                 if (found == null) {
-                    found = findFilledTwice(server, SchemaReader.read(server, target), depth + 1);
+                    found = findFilledTwice(server, SchemaReader.read(server, view.target()), depth + 1);
                 }
             }
             return found;

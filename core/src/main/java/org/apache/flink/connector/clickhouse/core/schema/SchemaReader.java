@@ -78,8 +78,7 @@ public final class SchemaReader {
         Set<String> checks = new LinkedHashSet<>();
         for (List<String> row : server.query(
                 "SELECT create_table_query FROM " + server.systemTable("tables") + " WHERE " + table.filter("name"))) {
-            String definition = BEFORE_COLUMNS.matcher(row.get(0)).replaceFirst("");
-            for (String element : SqlText.arguments(definition)) {
+            for (String element : elements(row.get(0))) {
                 Matcher check = CHECK.matcher(element);
                 if (check.lookingAt()) {
                     checks.add(String.join(", ", SqlText.keyItems(element.substring(check.end()))));
@@ -87,6 +86,11 @@ public final class SchemaReader {
             }
         }
         return checks;
+    }
+
+    /** The columns, indexes and constraints in a table's CREATE statement. */
+    public static List<String> elements(String createQuery) {
+        return SqlText.arguments(BEFORE_COLUMNS.matcher(createQuery).replaceFirst(""));
     }
 
     public static void requireDatabase(Queries server, String database) {

@@ -16,23 +16,51 @@ public final class Views {
 
     private Views() {}
 
-    /** The target of each view that reads from {@code table}. */
-    public static List<TableName> targetsOf(Queries server, TableName table) {
+    /** A materialized view. */
+    public static final class View {
+        private final TableName name;
+        private final TableName target;
+        private final String query;
+
+        private View(TableName name, TableName target, String query) {
+            this.name = name;
+            this.target = target;
+            this.query = query;
+        }
+
+        public TableName name() {
+            return name;
+        }
+
+        public TableName target() {
+            return target;
+        }
+
+        /** Its SELECT. */
+        public String query() {
+            return query;
+        }
+    }
+
+    /** The views that read from {@code table}, ordered by name. */
+    public static List<View> of(Queries server, TableName table) {
         String tables = server.systemTable("tables");
-        List<TableName> targets = new ArrayList<>();
+        List<View> views = new ArrayList<>();
         for (List<String> dependent : server.query("SELECT d, t FROM " + tables
-                + " ARRAY JOIN dependencies_database AS d, dependencies_table AS t WHERE " + table.filter("name"))) {
+                + " ARRAY JOIN dependencies_database AS d, dependencies_table AS t WHERE " + table.filter("name")
+                + " ORDER BY d, t")) {
             TableName view = new TableName(dependent.get(0), dependent.get(1));
-            List<List<String>> found = server.query(
-                    "SELECT create_table_query, toString(uuid) FROM " + tables + " WHERE " + view.filter("name"));
+            List<List<String>> found = server.query("SELECT create_table_query, toString(uuid), as_select FROM "
+                    + tables + " WHERE " + view.filter("name"));
             if (found.isEmpty()) {
                 throw new ConnectorException("The sink has to check the materialized view " + view
                         + ", which this user cannot see. Run: GRANT SHOW TABLES, SHOW COLUMNS ON "
                         + Sql.identifier(view.database()) + ".* TO the user");
             }
-            targets.add(targetOf(view, found.get(0).get(0), found.get(0).get(1)));
+            List<String> row = found.get(0);
+            views.add(new View(view, targetOf(view, row.get(0), row.get(1)), row.get(2)));
         }
-        return targets;
+        return views;
     }
 
     /** The table that a view fills: the one that it names, or else its inner one. */

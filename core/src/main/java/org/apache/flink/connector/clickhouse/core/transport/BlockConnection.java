@@ -106,7 +106,7 @@ public final class BlockConnection implements AutoCloseable {
             throw new CancellationException("The connection to ClickHouse is closed.");
         }
         if (client == null) {
-            client = settings.newClient(endpoint, reply -> lastReply = reply);
+            client = settings.newClient(endpoint, request -> {}, reply -> lastReply = reply);
         }
         return client;
     }

@@ -30,6 +30,8 @@ import org.apache.flink.connector.clickhouse.core.error.ConnectorException;
 import org.apache.flink.connector.clickhouse.core.schema.Queries;
 import org.apache.flink.connector.clickhouse.core.transport.RequestException.Kind;
 import org.apache.flink.connector.clickhouse.core.transport.RequestException.Reach;
+import org.apache.hc.core5.http.ClassicHttpRequest;
+import org.apache.hc.core5.http.HttpEntity;
 import org.apache.hc.core5.http.HttpResponse;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +46,8 @@ public final class Connection implements Queries, AutoCloseable {
     // A profile must neither shorten metadata nor have it come from the query cache, which refuses system tables.
     private static final String WHOLE_AND_FRESH =
             SettingsClause.of(Map.of("use_query_cache", "0", "limit", "0", "offset", "0"));
+    // The client sends a query's body only as text, so a form takes its place on the way out.
+    private static final ThreadLocal<@Nullable HttpEntity> FORM = new ThreadLocal<>();
 
     private final Endpoint endpoint;
     private final ConnectionSettings settings;
@@ -58,7 +62,7 @@ public final class Connection implements Queries, AutoCloseable {
     public Connection(Endpoint endpoint, ConnectionSettings settings) {
         this.endpoint = endpoint;
         this.settings = settings;
-        this.client = settings.newClient(endpoint, reply -> direct = isFromServerItself(reply));
+        this.client = settings.newClient(endpoint, Connection::attachForm, reply -> direct = isFromServerItself(reply));
     }
 
     public Endpoint endpoint() {
@@ -93,7 +97,8 @@ public final class Connection implements Queries, AutoCloseable {
     private Capabilities askCapabilities() {
         String id = UUID.randomUUID().toString();
         try {
-            List<String> row = query("SELECT version(), queryID()", id).get(0);
+            List<String> row = query("SELECT version(), queryID()", new QuerySettings().setQueryId(id), null)
+                    .get(0);
             return new Capabilities(this, row.get(0), direct, row.get(1).equals(id));
         } catch (RequestException e) {
             if (!ServerErrors.isAboutSetting(e)) {
@@ -128,21 +133,53 @@ public final class Connection implements Queries, AutoCloseable {
 
     @Override
     public List<List<String>> query(String sql) {
-        return query(sql, UUID.randomUUID().toString());
+        return query(sql, newRequest(), null);
     }
 
-    private List<List<String>> query(String sql, String id) {
+    /** Runs a SELECT or an INSERT ... SELECT that reads {@code table}. Afterwards nothing reads its rows any more. */
+    public List<List<String>> query(String sql, ExternalTable table) {
+        QuerySettings request = newRequest();
+        // The server parses the table before the statement, so a SETTINGS clause would come too late.
+        serverSettings().forExternalTable(table.settings).forEach(request::serverSetting);
+        return query(sql, request, table);
+    }
+
+    /** Asks whether settings in the URL reach the server. The user must be allowed to insert. */
+    public boolean passesUrlSettings() {
+        QuerySettings request = newRequest().serverSetting(ServerSettings.TOKEN, "proof");
+        return query("SELECT getSetting('" + ServerSettings.TOKEN + "')", request, null)
+                .equals(List.of(List.of("proof")));
+    }
+
+    private static QuerySettings newRequest() {
+        return new QuerySettings().setQueryId(UUID.randomUUID().toString());
+    }
+
+    private List<List<String>> query(String sql, QuerySettings request, @Nullable ExternalTable table) {
         boolean isSelect = SELECT.matcher(sql).lookingAt();
         String statement = isSelect ? SettingsClause.uncached(sql + WHOLE_AND_FRESH) : sql;
-        QuerySettings request =
-                new QuerySettings().setQueryId(id).setFormat(TextResult.FORMAT).waitEndOfQuery(true);
-        return withinDeadline(id, new Progress(), () -> {
+        request.setFormat(TextResult.FORMAT).waitEndOfQuery(true);
+        Progress progress = new Progress();
+        return withinDeadline(request.getQueryId(), progress, () -> {
+            FORM.set(table == null ? null : table.form(statement, out -> progress.write(table.rows, out)));
             try (QueryResponse response = client.query(statement, request).get()) {
                 requireClickHouse(response.getResponseHeaders());
                 byte[] body = response.getInputStream().readAllBytes();
                 return body.length == 0 && !isSelect ? List.of() : TextResult.rows(body);
+            } finally {
+                FORM.remove();
             }
         });
+    }
+
+    private static void attachForm(ClassicHttpRequest request) {
+        HttpEntity form = FORM.get();
+        // A proxy's CONNECT comes first, and has no body.
+        if (form != null && request.getEntity() != null) {
+            request.setEntity(form);
+            request.setHeader("Content-Type", form.getContentType());
+            request.setHeader("Content-Length", form.getContentLength());
+        }
     }
 
     /**

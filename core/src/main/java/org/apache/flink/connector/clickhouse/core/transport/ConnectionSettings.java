@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.flink.connector.clickhouse.core.bytes.Compression;
 import org.apache.flink.connector.clickhouse.core.error.ConnectorException;
+import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.HttpResponse;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -125,9 +126,10 @@ public final class ConnectionSettings {
     /**
      * Makes no network call.
      *
+     * @param onRequest may change each request, on the thread that makes it
      * @param onReply sees each reply with all its headers, of which the client passes on only a few
      */
-    Client newClient(Endpoint endpoint, Consumer<HttpResponse> onReply) {
+    Client newClient(Endpoint endpoint, Consumer<ClassicHttpRequest> onRequest, Consumer<HttpResponse> onReply) {
         if (clientOptions.containsKey(ClientConfigProperties.SSL_SOCKET_SNI.getKey())) {
             LOG.warn("With the client option ssl_socket_sni, the host name of {} is not verified.", endpoint);
         }
@@ -142,7 +144,9 @@ public final class ConnectionSettings {
         }
         HttpProxy through = proxy;
         ClientInternals.adjust(
-                client, through == null ? request -> {} : request -> through.logIn(request, endpoint), onReply);
+                client,
+                through == null ? onRequest : onRequest.andThen(request -> through.logIn(request, endpoint)),
+                onReply);
         return client;
     }
 

@@ -161,6 +161,13 @@ public final class ServerSettings {
         return chosen;
     }
 
+    /** The settings under which an insert would parse the same rows. */
+    Map<String, String> forExternalTable(Map<String, String> required) {
+        Map<String, String> chosen = new TreeMap<>(users);
+        chosen.putAll(server.allowed(required));
+        return chosen;
+    }
+
     private Map<String, String> pinned() {
         Map<String, String> pinned = server.allowed(PINNED);
         if (!deduplicates()) {

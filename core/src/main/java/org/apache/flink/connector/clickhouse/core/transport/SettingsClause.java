@@ -7,11 +7,11 @@ import java.util.stream.Collectors;
 import org.apache.flink.connector.clickhouse.core.schema.Sql;
 
 /** Puts settings into the statement, because gateways such as chproxy drop URL parameters without a word. */
-final class SettingsClause {
+public final class SettingsClause {
     private SettingsClause() {}
 
     /** What to append to a query, or to an insert before its FORMAT. */
-    static String of(Map<String, String> settings) {
+    public static String of(Map<String, String> settings) {
         return settings.isEmpty()
                 ? ""
                 : new TreeMap<>(settings)
@@ -30,7 +30,7 @@ final class SettingsClause {
      * Whether the server lists the setting, which makes its name safe in a statement, and looks at it only after it has
      * parsed one. All else, such as a role, belongs in the URL.
      */
-    static boolean takes(String name, Capabilities server) {
+    public static boolean takes(String name, Capabilities server) {
         return server.knows(name) && !name.matches("max_query_size|max_parser_\\w+|(\\w+_)?http_\\w+");
     }
 

@@ -1,5 +1,6 @@
 package org.apache.flink.connector.clickhouse.core.delivery;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.flink.connector.clickhouse.core.delivery.Rig.COLUMNS;
 import static org.apache.flink.connector.clickhouse.core.delivery.Rig.ENGINE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,11 +12,14 @@ import io.flinkhouse.testkit.proxy.Fault;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
 import org.apache.flink.connector.clickhouse.core.error.GaveUpException;
 import org.apache.flink.connector.clickhouse.core.raw.RawFormat;
 import org.apache.flink.connector.clickhouse.core.transport.Capabilities;
 import org.apache.flink.connector.clickhouse.core.transport.Connection;
+import org.apache.flink.connector.clickhouse.core.transport.ExternalTable;
 import org.apache.flink.connector.clickhouse.core.transport.RequestException;
 import org.apache.flink.connector.clickhouse.core.transport.RetryPolicy;
 import org.junit.jupiter.api.AutoClose;
@@ -116,6 +120,29 @@ class GatewayTest {
 
     private Capabilities capabilities(Rig of) {
         return of.destination(table).replicas().call(Connection::capabilities);
+    }
+
+    @Test
+    void anExternalTableArrivesButItsSettingsOnlyWithoutAGateway() {
+        Connection connection = rig.destination(table).replicas().pick();
+        ByteBuf text = new ByteBuf("1;ä\r\n2;--\n".getBytes(UTF_8));
+        ExternalTable csv =
+                new ExternalTable("sent", "id UInt64, `é, s` String", "CSV", Map.of("format_csv_delimiter", ";"), text);
+        assertThat(connection.query("SELECT id, `é, s` FROM sent ORDER BY id", csv))
+                .containsExactly(List.of("1", "ä"), List.of("2", "--"));
+        assertThat(connection.passesUrlSettings()).isTrue();
+
+        dropUrlParameters(rig);
+        ExternalTable block = new ExternalTable(
+                "sent",
+                "id UInt64, v Int32",
+                "Native",
+                Map.of(),
+                rig.batch(table, 100_000).payload().bytes());
+        String insert = "INSERT INTO " + db.name() + "." + table + " (id, v) SELECT id, v FROM sent";
+        assertThat(connection.query(insert, block)).isEmpty();
+        rig.assertOnce(table, 100_000);
+        assertThat(connection.passesUrlSettings()).isFalse();
     }
 
     @Test
