@@ -1,7 +1,6 @@
 package org.apache.flink.connector.clickhouse.core.read;
 
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,13 +57,9 @@ public final class ReadSession implements AutoCloseable {
     /** A whole, small result, through passing failures. */
     List<Block> fetch(String sql) {
         return replicas.call(server -> {
-            List<Block> blocks = new ArrayList<>();
             try (Reply reply = query(server, sql, Map.of(), NativeReader.DEFAULT_MAX_BLOCK_BYTES)) {
-                for (Block block = reply.next(); block != null; block = reply.next()) {
-                    blocks.add(block);
-                }
+                return reply.all();
             }
-            return blocks;
         });
     }
 

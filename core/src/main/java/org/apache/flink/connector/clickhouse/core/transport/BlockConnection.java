@@ -14,6 +14,8 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import org.apache.flink.connector.clickhouse.core.bytes.Compression;
@@ -162,6 +164,15 @@ public final class BlockConnection implements AutoCloseable {
             } catch (IOException | ClientException e) {
                 throw lost(e);
             }
+        }
+
+        /** The remaining blocks. */
+        public List<Block> all() {
+            List<Block> all = new ArrayList<>();
+            for (Block block = next(); block != null; block = next()) {
+                all.add(block);
+            }
+            return all;
         }
 
         private RequestException lost(Exception cause) {

@@ -15,8 +15,10 @@ import java.io.OutputStream;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -26,6 +28,8 @@ import java.util.concurrent.TimeoutException;
 import java.util.regex.Pattern;
 import org.apache.flink.connector.clickhouse.core.bytes.Body;
 import org.apache.flink.connector.clickhouse.core.bytes.Compression;
+import org.apache.flink.connector.clickhouse.core.decode.Block;
+import org.apache.flink.connector.clickhouse.core.decode.NativeReader;
 import org.apache.flink.connector.clickhouse.core.error.ConnectorException;
 import org.apache.flink.connector.clickhouse.core.schema.Queries;
 import org.apache.flink.connector.clickhouse.core.transport.RequestException.Kind;
@@ -58,6 +62,8 @@ public final class Connection implements Queries, AutoCloseable {
             .build());
     private volatile @Nullable ServerSettings serverSettings;
     private volatile boolean direct;
+    private final Queue<BlockConnection> readers = new ConcurrentLinkedQueue<>();
+    private final Queue<BlockConnection> idleReaders = new ConcurrentLinkedQueue<>();
 
     public Connection(Endpoint endpoint, ConnectionSettings settings) {
         this.endpoint = endpoint;
@@ -142,6 +148,27 @@ public final class Connection implements Queries, AutoCloseable {
         // The server parses the table before the statement, so a SETTINGS clause would come too late.
         serverSettings().forExternalTable(table.settings).forEach(request::serverSetting);
         return query(sql, request, table);
+    }
+
+    /**
+     * Runs a SELECT under the settings for reads, and adds all its blocks to {@code blocks} once it has ended.
+     *
+     * @param wishes settings that are sent if this user may change them
+     * @return the size of the result in bytes
+     */
+    public long queryBlocks(String sql, Map<String, String> wishes, List<Block> blocks) {
+        Map<String, String> chosen = serverSettings().forRead(wishes);
+        BlockConnection reader = idleReaders.poll();
+        if (reader == null) {
+            reader = new BlockConnection(endpoint, settings, settings.requestTimeout());
+            readers.add(reader);
+        }
+        try (BlockConnection.Reply reply = reader.query(this, sql, chosen, NativeReader.DEFAULT_MAX_BLOCK_BYTES)) {
+            blocks.addAll(reply.all());
+            return reply.bytesRead();
+        } finally {
+            idleReaders.add(reader);
+        }
     }
 
     /** Asks whether settings in the URL reach the server. The user must be allowed to insert. */
@@ -263,6 +290,7 @@ public final class Connection implements Queries, AutoCloseable {
     public void close() {
         requests.shutdownNow();
         client.close();
+        readers.forEach(BlockConnection::close);
     }
 
     /** Hands a body from the caller's thread to the request's and back. */

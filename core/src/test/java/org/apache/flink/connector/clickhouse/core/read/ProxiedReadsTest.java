@@ -15,6 +15,7 @@ import io.flinkhouse.testkit.proxy.Fault;
 import io.flinkhouse.testkit.proxy.FaultProxy;
 import io.flinkhouse.testkit.proxy.ProxiedRequest;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -112,6 +113,12 @@ class ProxiedReadsTest {
                     .extracting(Block::rows)
                     .containsExactly(1);
             assertThat(reads.session.fetch("SELECT n FROM t WHERE n = -7")).isEmpty();
+
+            changeNextRead(reply -> Arrays.copyOf(reply, reply.length / 2));
+            List<Block> blocks = new ArrayList<>();
+            long bytes = reads.session.replicas().call(each -> each.queryBlocks("SELECT n FROM t", Map.of(), blocks));
+            assertThat(blocks.stream().mapToInt(Block::rows).sum()).isEqualTo(ROWS);
+            assertThat(bytes).isGreaterThan(8L * ROWS);
         }
     }
 
