@@ -1,12 +1,14 @@
 package org.apache.flink.connector.clickhouse.core.delivery;
 
 import java.util.concurrent.TimeUnit;
+import org.apache.flink.connector.clickhouse.core.batch.Payload;
 import org.apache.flink.connector.clickhouse.core.error.ConnectorException;
 import org.apache.flink.connector.clickhouse.core.schema.DistributedTable;
 import org.apache.flink.connector.clickhouse.core.schema.Engine;
 import org.apache.flink.connector.clickhouse.core.schema.Queries;
 import org.apache.flink.connector.clickhouse.core.schema.SchemaReader;
 import org.apache.flink.connector.clickhouse.core.schema.TableSchema;
+import org.apache.flink.connector.clickhouse.core.schema.Views;
 import org.apache.flink.connector.clickhouse.core.transport.Connection;
 import org.apache.flink.connector.clickhouse.core.transport.RequestException;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class AtLeastOnceGuard implements Guard {
     private static final int RETURNS = 2;
+    private static final int MAX_DEPTH = 32;
 
     private final Batch batch;
     private final boolean mayRepeat;
@@ -49,7 +52,7 @@ public final class AtLeastOnceGuard implements Guard {
     }
 
     @Override
-    public String beforeAttempt(Connection connection) {
+    public String beforeAttempt(Connection connection, Payload rows, String tokenSuffix) {
         if (inDoubt && mayHaveCrashed(connection)) {
             generation++;
             inDoubt = false;
@@ -63,7 +66,7 @@ public final class AtLeastOnceGuard implements Guard {
         if (!inDoubt) {
             attemptNanos = System.nanoTime();
         }
-        return batch.token(generation);
+        return batch.token(generation) + tokenSuffix;
     }
 
     private boolean dropsRepeats() {
@@ -72,30 +75,39 @@ public final class AtLeastOnceGuard implements Guard {
     }
 
     private boolean mayHaveCrashed(Connection connection) {
-        TableSchema table = batch.destination().schema();
-        if (table.engine().isReplicated()) {
-            return false;
-        }
-        Queries stores = connection;
         try {
-            if (table.engine().isDistributed()) {
-                DistributedTable distributed = new DistributedTable(table);
-                stores = distributed.replicas(connection);
-                if (SchemaReader.read(distributed.shards(connection, true), distributed.localTable())
-                        .engine()
-                        .isReplicated()) {
-                    return false;
-                }
-            }
-            long uptimeSeconds = Uptime.seconds(stores);
-            return TimeUnit.SECONDS.toNanos(uptimeSeconds) < System.nanoTime() - attemptNanos;
-        } catch (RequestException e) {
-            if (e.kind() == RequestException.Kind.PASSING) {
+            long seconds = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - attemptNanos) + 1;
+            return hasRestarted(connection, null, batch.destination().schema(), seconds, 0);
+        } catch (ConnectorException e) {
+            if (e instanceof RequestException && ((RequestException) e).kind() == RequestException.Kind.PASSING) {
                 throw e;
             }
-            // A user who may not ask the shards cannot rule out a crash.
+            // A user who may not ask the shards, or see the views, cannot rule out a crash.
             return true;
         }
+    }
+
+    /** Whether the insert reaches a table with no Keeper on a server that has run for less than these seconds. */
+    private static boolean hasRestarted(
+            Queries initiator, @Nullable DistributedTable via, TableSchema table, long seconds, int depth) {
+        Queries server = via == null ? initiator : via.shards(initiator, true);
+        boolean restarted = Uptime.seconds(via == null ? initiator : via.replicas(initiator)) < seconds;
+        if (table.engine().isDistributed()) {
+            DistributedTable next = new DistributedTable(table);
+            TableSchema local = SchemaReader.read(next.shards(initiator, true), next.localTable());
+            if (depth == MAX_DEPTH || hasRestarted(initiator, next, local, seconds, depth + 1)) {
+                return true;
+            }
+        } else if (restarted
+                && !table.engine().isReplicated()
+                && !table.engine().name().equals("Null")) {
+            return true;
+        }
+        return restarted
+                && Views.of(server, table.name()).stream()
+                        .anyMatch(view -> depth == MAX_DEPTH
+                                || hasRestarted(
+                                        initiator, via, SchemaReader.read(server, view.target()), seconds, depth + 1));
     }
 
     @Override
@@ -104,7 +116,7 @@ public final class AtLeastOnceGuard implements Guard {
     }
 
     @Override
-    public void stored() {
+    public void stored(Connection connection, Payload rows) {
         inDoubt = false;
     }
 }

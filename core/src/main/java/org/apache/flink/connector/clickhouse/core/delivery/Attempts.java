@@ -67,8 +67,15 @@ final class Attempts {
             Connection connection = guard.connection();
             try {
                 payload = payload.fitTo(destination.schemaNoOlderThan(schemaAge, connection));
-                post(connection, payload, guard.beforeAttempt(connection) + tokenSuffix);
+                long start = System.nanoTime();
+                String token = guard.beforeAttempt(connection, payload, tokenSuffix);
+                long millis = token == null ? millisSince(start) : post(connection, payload, token);
+                storedAny = true;
+                listener.requestSucceeded(payload.rows(), millis);
                 return null;
+            } catch (NotReadyException e) {
+                destination.replicas().failed(connection);
+                backoff.pauseAfter(e);
             } catch (SchemaException | MissingTableException e) {
                 if (++mismatches > mismatchesBorne()) {
                     throw e;
@@ -112,7 +119,8 @@ final class Attempts {
                 && connection.serverSettings().allows(PARTITION_LIMIT, "0");
     }
 
-    private void post(Connection connection, Payload payload, String token) {
+    /** Returns how long the request took, in milliseconds. */
+    private long post(Connection connection, Payload payload, String token) {
         connection.serverSettings().requireNoSkippedRows(payload.format());
         Map<String, String> required = new HashMap<>(payload.settings());
         required.put(ServerSettings.TOKEN, token);
@@ -128,15 +136,19 @@ final class Attempts {
         try {
             connection.insert(payload.target(destination.schema().name()), payload.format(), settings, token, body);
         } catch (RuntimeException e) {
-            listener.requestFailed(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
+            listener.requestFailed(millisSince(start));
             if (!(e instanceof RequestException) || mayHaveStored((RequestException) e)) {
                 guard.inDoubt();
             }
             throw e;
         }
-        storedAny = true;
-        guard.stored();
-        listener.requestSucceeded(payload.rows(), TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
+        long millis = millisSince(start);
+        guard.stored(connection, payload);
+        return millis;
+    }
+
+    private static long millisSince(long nanos) {
+        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - nanos);
     }
 
     /** Whether a failed insert may have left rows behind. */

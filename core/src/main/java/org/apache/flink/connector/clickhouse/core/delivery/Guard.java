@@ -1,20 +1,27 @@
 package org.apache.flink.connector.clickhouse.core.delivery;
 
+import org.apache.flink.connector.clickhouse.core.batch.Payload;
 import org.apache.flink.connector.clickhouse.core.transport.Connection;
+import org.jspecify.annotations.Nullable;
 
 /** Decides under which token, and where, one batch is tried again when an earlier attempt may have been stored. */
 public interface Guard {
     /** The server for the next attempt. */
     Connection connection();
 
-    /** Settles any doubt, and returns the token for the next attempt. */
-    String beforeAttempt(Connection connection);
+    /**
+     * Settles any doubt, and returns the token for the next attempt; null if the rows turn out to be stored.
+     *
+     * @param tokenSuffix empty for the batch itself; else it tells a piece from every other
+     */
+    @Nullable
+    String beforeAttempt(Connection connection, Payload rows, String tokenSuffix);
 
     /** The attempt ended and may have stored anything. */
     void inDoubt();
 
-    /** The attempt's rows are stored. */
-    void stored();
+    /** The server has acknowledged the attempt. If this throws a passing failure, the rows are sent again. */
+    void stored(Connection connection, Payload rows);
 
     /** The batch is about to be sent without some rows, or in pieces under tokens of their own. */
     default void beforeSplit() {}

@@ -2,192 +2,212 @@ package org.apache.flink.connector.clickhouse.core.exactlyonce;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.concurrent.TimeUnit;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.flink.connector.clickhouse.core.batch.Payload;
 import org.apache.flink.connector.clickhouse.core.delivery.Batch;
-import org.apache.flink.connector.clickhouse.core.delivery.Destination;
 import org.apache.flink.connector.clickhouse.core.delivery.Guard;
-import org.apache.flink.connector.clickhouse.core.schema.TableName;
+import org.apache.flink.connector.clickhouse.core.delivery.NotReadyException;
+import org.apache.flink.connector.clickhouse.core.schema.SchemaReader;
 import org.apache.flink.connector.clickhouse.core.transport.Connection;
 import org.apache.flink.connector.clickhouse.core.transport.Replicas;
 import org.jspecify.annotations.Nullable;
 
-/** Retries a batch in doubt only while its token is sure to drop what is stored, and proves that it dropped no more. */
+/** Notes the server's state before a batch is first sent, and has the batch settled once an attempt is in doubt. */
 public final class ExactlyOnceGuard implements Guard {
-    private static final long MARK_LIFETIME_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
-
     private final Batch batch;
     private final Journal journal;
+    private final RecentStates states;
     private final boolean resendIfUnsettled;
+    private final Settlement settlement;
     private Stores stores;
-    private @Nullable Mark mark;
-    private long markNanos;
+    private @Nullable AttemptNote note;
 
-    /** Whether an attempt of unknown outcome was made under the mark. */
+    /** Whether an attempt of unknown outcome was made under the note. */
     private boolean inDoubt;
+
+    private boolean everInDoubt;
 
     /** Whether a piece of the batch is known to be stored. */
     private boolean partlyStored;
 
-    /** Set while the attempt under way follows a crash. */
-    private @Nullable RetryAfterCrash retryAfterCrash;
+    /** Whether rows were taken out of the batch since this guard was made. */
+    private boolean sendsPart;
+
+    private boolean mustResend;
+    private String token = "";
+
+    /** For a batch that shares no reading of the server with others. */
+    public ExactlyOnceGuard(Batch batch, Stores stores, Journal journal, boolean resendIfUnsettled) {
+        this(batch, stores, new RecentStates(), journal, resendIfUnsettled);
+    }
 
     /** @param resendIfUnsettled whether the user accepts that this batch may be stored twice */
-    public ExactlyOnceGuard(Batch batch, Stores stores, Journal journal, boolean resendIfUnsettled) {
+    public ExactlyOnceGuard(
+            Batch batch, Stores stores, RecentStates states, Journal journal, boolean resendIfUnsettled) {
         this.batch = batch;
         this.stores = stores;
+        this.states = states;
         this.journal = journal;
         this.resendIfUnsettled = resendIfUnsettled;
-        this.mark = journal.recall();
-        this.inDoubt = mark != null;
+        note = journal.recall();
+        inDoubt = note != null;
+        everInDoubt = inDoubt;
+        settlement = new Settlement(batch, new Settlement.Notes() {
+            @Override
+            public AttemptNote current() {
+                return requireNonNull(note);
+            }
+
+            @Override
+            public void amend(Consumer<AttemptNote> change) {
+                remember(current().with(change));
+            }
+        });
+    }
+
+    /** The tables as they were last listed, which the next batch can start from. */
+    public Stores stores() {
+        return stores;
     }
 
     @Override
     public Connection connection() {
         Replicas replicas = batch.destination().replicas();
-        return mark != null && (inDoubt || partlyStored) && !stores.shareTokens() && !resendIfUnsettled
-                ? replicas.at(mark.endpoint).orElseGet(replicas::pick)
+        return note != null && (inDoubt || partlyStored) && !stores.shareTokens() && !resendIfUnsettled
+                ? replicas.at(note.endpoint).orElseGet(replicas::pick)
                 : replicas.pick();
     }
 
     @Override
-    public String beforeAttempt(Connection connection) {
-        retryAfterCrash = null;
-        Mark current = mark;
+    public @Nullable String beforeAttempt(Connection connection, Payload rows, String tokenSuffix) {
+        AttemptNote current = note;
         if (current == null) {
-            current = remember(take(connection));
+            ServerState state = recentState(connection);
+            remember(AttemptNote.of(state, stores));
         } else if (inDoubt) {
-            current = settle(connection, current);
-        } else if (!partlyStored && isStale(current, connection)) {
-            current = remember(take(connection).replacing(current, current.generation));
-        }
-        return batch.token(current.generation);
-    }
-
-    /** An old mark would count time and parts against an attempt that has not been made yet. */
-    private boolean isStale(Mark current, Connection connection) {
-        return !current.endpoint.equals(connection.endpoint().toString())
-                || System.nanoTime() - markNanos > MARK_LIFETIME_NANOS;
-    }
-
-    /** Returns the mark under which the batch can go again. */
-    private Mark settle(Connection connection, Mark before) {
-        // Views and windows may have changed in the meantime.
-        stores = Stores.behind(connection, table());
-        Mark now = take(connection);
-        boolean crashed = stores.restartedBetween(before, now, connection);
-        String obstacle = obstacle(before, now);
-        boolean nothingStored = crashed && stores.areLocal() && now.showsNoPartSince(before);
-        if (nothingStored || (resendIfUnsettled && (crashed || obstacle != null))) {
-            inDoubt = false;
-            return remember(now.replacing(before, before.generation + 1));
-        }
-        if (obstacle != null) {
-            throw new UnsettledBatchException(batch, obstacle);
-        }
-        if (crashed) {
-            retryAfterCrash = new RetryAfterCrash(connection, now);
-        }
-        return before;
-    }
-
-    private @Nullable String obstacle(Mark before, Mark now) {
-        // A lone URL that has changed is taken for the same server. A shard's may have changed with the cluster.
-        boolean mayBeAnother =
-                batch.destination().replicas().size() > 1 || batch.destination().shard() != Destination.NO_SHARD;
-        if (!stores.shareTokens() && !before.endpoint.equals(now.endpoint) && mayBeAnother) {
-            return "it was sent to " + before.endpoint + ", whose tokens " + now.endpoint + " does not know";
-        }
-        if (before.split && !before.definition.equals(now.definition)) {
-            return "it was being stored without some rows or in pieces, and the table has been altered since";
-        }
-        for (Store store : stores.all) {
-            long parts = now.partCounter(store) - before.partCounter(store);
-            long seconds = TimeUnit.MILLISECONDS.toSeconds(now.serverMillis - before.serverMillis);
-            // A window that was widened since does not bring back what it had forgotten.
-            long window = Math.min(before.window(store), store.window);
-            // A tenth is left for what others insert before the retry arrives.
-            if (window == 0
-                    || parts < 0
-                    || parts > window - window / 10
-                    || (parts > 0 && seconds > store.windowSeconds - store.windowSeconds / 10)) {
-                return "the deduplication window of " + store.table.name() + " (" + window
-                        + " parts) may have passed, with " + (parts < 0 ? "parts dropped" : parts + " parts inserted")
-                        + " in the " + seconds + " s since it was sent";
+            if (settle(connection, rows, tokenSuffix, current) == Settlement.Step.NOTHING_LEFT) {
+                return null;
+            }
+        } else if (!partlyStored) {
+            // An old note would count time and parts against an attempt that has not been made yet.
+            ServerState state = recentState(connection);
+            if (state.millis > current.serverMillis || !state.endpoint.equals(current.endpoint)) {
+                remember(current.refreshed(state, stores));
             }
         }
-        return null;
+        token = batch.token(requireNonNull(note).generation) + tokenSuffix;
+        return token;
+    }
+
+    private ServerState recentState(Connection connection) {
+        ServerState state = states.of(connection, stores);
+        if (state.hasTheViewsOf(stores)) {
+            return state;
+        }
+        listStores(connection);
+        return states.of(connection, stores);
+    }
+
+    private void listStores(Connection connection) {
+        stores = Stores.behind(
+                connection,
+                SchemaReader.read(connection, batch.destination().schema().name()));
+    }
+
+    /** Views and windows may have changed in the meantime. */
+    private ServerState presentState(Connection connection) {
+        listStores(connection);
+        ServerState state = ServerState.read(connection, List.of(stores));
+        state.requireKeeper(stores);
+        return state;
+    }
+
+    private Settlement.Step settle(Connection connection, Payload rows, String tokenSuffix, AttemptNote current) {
+        ServerState state = presentState(connection);
+        Settlement.Step step = Settlement.Step.SEND_UNDER_NEW_TOKEN;
+        try {
+            if (!current.verdict.isEmpty()) {
+                throw new UnsettledBatchException(batch, current.verdict);
+            }
+            if (!mustResend) {
+                boolean isWhole = tokenSuffix.isEmpty() && !partlyStored && !sendsPart;
+                step = settlement.before(
+                        connection, stores, state, rows, isWhole, batch.token(current.generation) + tokenSuffix);
+            }
+        } catch (UnsettledBatchException | NotReadyException e) {
+            if (!resendIfUnsettled) {
+                throw e;
+            }
+        }
+        if (step == Settlement.Step.SEND_UNDER_NEW_TOKEN) {
+            remember(requireNonNull(note).forNextToken(state, stores));
+            inDoubt = false;
+            mustResend = false;
+        }
+        return step;
     }
 
     @Override
     public void beforeSplit() {
-        Mark current = requireNonNull(mark);
+        sendsPart = true;
+        AttemptNote current = requireNonNull(note);
         if (current.split) {
             return;
         }
         // An unchanged table has refused the attempt in doubt just as it refused this one.
         if (inDoubt
                 && !resendIfUnsettled
-                && !batch.destination().replicas().call(this::take).definition.equals(current.definition)) {
+                && !current.hasDefinitionOf(
+                        batch.destination().replicas().call(server -> ServerState.read(server, List.of(stores))),
+                        stores)) {
             throw new UnsettledBatchException(
                     batch, "the table refuses some of its rows, but has been altered since it was first sent");
         }
-        remember(current.asSplit());
+        remember(current.with(next -> next.split = true));
     }
 
-    private TableName table() {
-        return batch.destination().schema().name();
-    }
-
-    private Mark take(Connection connection) {
-        return Mark.take(connection, table(), stores);
-    }
-
-    private Mark remember(Mark next) {
+    private void remember(AttemptNote next) {
         journal.remember(next);
-        mark = next;
-        markNanos = System.nanoTime();
-        return next;
+        note = next;
     }
 
     @Override
     public void inDoubt() {
         inDoubt = true;
+        everInDoubt = true;
+        settlement.attempted();
     }
 
     @Override
-    public void stored() {
-        partlyStored = true;
-        RetryAfterCrash retry = retryAfterCrash;
-        if (retry != null && !batch.destination().replicas().call(any -> retry.storedEveryPart())) {
-            throw new UnsettledBatchException(
-                    batch,
-                    "the server restarted while the batch was being sent. It dropped the retry, or a part of it, as a"
-                            + " repeat, but a table with no Keeper can remember a token without its rows after a crash");
+    public void stored(Connection connection, Payload rows) {
+        if (inDoubt || settlement.needsCheckAfterNewToken()) {
+            // Until the check is through, the attempt is as good as unanswered.
+            inDoubt();
+            ServerState state = presentState(connection);
+            try {
+                settlement.after(connection, stores, state, rows, token);
+            } catch (UnsettledBatchException | NoEvidenceException e) {
+                if (!resendIfUnsettled) {
+                    throw e instanceof NoEvidenceException
+                            ? new UnsettledBatchException(batch, String.valueOf(e.getMessage()))
+                            : e;
+                }
+                // Rows may be lacking only after a crash.
+                mustResend = stores.all().stream()
+                        .anyMatch(store -> state.hasRestarted(store, requireNonNull(note).serverMillis));
+                if (mustResend) {
+                    throw new NotReadyException(e.getMessage() + " It is sent again.");
+                }
+            }
         }
+        partlyStored = true;
     }
 
     @Override
     public void gaveUp() {
-        if (mark != null && !inDoubt && !partlyStored && mark.generation == 0) {
+        if (note != null && !everInDoubt && !partlyStored) {
             journal.forget();
-        }
-    }
-
-    /** A token may lie after a crash, but a retry of which the server dropped nothing did not depend on it. */
-    private final class RetryAfterCrash {
-        private final Connection connection;
-        private final Mark start;
-        private final long droppedBefore;
-
-        RetryAfterCrash(Connection connection, Mark start) {
-            this.connection = connection;
-            this.start = start;
-            this.droppedBefore = stores.droppedRepeats(connection);
-        }
-
-        boolean storedEveryPart() {
-            return stores.droppedRepeats(connection) == droppedBefore
-                    && !stores.restartedBetween(start, take(connection), connection);
         }
     }
 }

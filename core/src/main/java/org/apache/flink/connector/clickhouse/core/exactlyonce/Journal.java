@@ -2,15 +2,15 @@ package org.apache.flink.connector.clickhouse.core.exactlyonce;
 
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the marks of one batch where they outlive a failure of the job. */
+/** Keeps the notes of one batch where they outlive a failure of the job. */
 public interface Journal {
-    /** The whole mark with the highest ordinal. If there is one, an attempt may have been stored. */
+    /** The whole note with the highest ordinal. If there is one, an attempt may have been stored. */
     @Nullable
-    Mark recall();
+    AttemptNote recall();
 
-    /** Returns once the mark is durable. */
-    void remember(Mark mark);
+    /** Returns once the note is durable. */
+    void remember(AttemptNote note);
 
-    /** Withdraws the marks of the first token, under which nothing was stored. */
+    /** Withdraws the notes of a batch that was never in doubt, which are the first two at most. */
     void forget();
 }

@@ -7,6 +7,8 @@ import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.flink.connector.clickhouse.core.delivery.Destination;
 import org.apache.flink.connector.clickhouse.core.error.ConnectorException;
 import org.apache.flink.connector.clickhouse.core.schema.Column;
@@ -17,56 +19,108 @@ import org.apache.flink.connector.clickhouse.core.schema.Shard;
 import org.apache.flink.connector.clickhouse.core.schema.Sql;
 import org.apache.flink.connector.clickhouse.core.schema.TableSchema;
 import org.apache.flink.connector.clickhouse.core.transport.Connection;
+import org.apache.flink.connector.clickhouse.core.transport.Replicas;
 import org.apache.flink.connector.clickhouse.core.transport.RequestException;
 import org.apache.flink.connector.clickhouse.core.transport.ServerErrors;
 import org.apache.flink.connector.clickhouse.core.type.SqlText;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Refuses a table on which a retried batch could be stored twice, and says what mends it. */
 public final class Preconditions {
-    private Preconditions() {}
+    private static final Logger LOG = LoggerFactory.getLogger(Preconditions.class);
+    private static final int READINGS_OF_A_NEW_SERVER = 8;
+
+    /** What has been asked already, so that a sink with many tables asks it once. */
+    private final Set<List<Object>> asked = new HashSet<>();
 
     /** @param written the columns that the inserts name */
     public static void check(Destination destination, Collection<String> written) {
+        new Preconditions().require(destination, written);
+    }
+
+    /** As {@link #check}, for one of several tables. */
+    public void require(Destination destination, Collection<String> written) {
         destination.replicas().call(Connection::serverSettings).requireDeduplication();
-        Stores stores = readStores(destination);
         List<String> faults = new ArrayList<>();
-        for (Store store : stores.all) {
-            checkWindow(store, faults);
-            checkReplicas(destination.replicas(), store, faults);
-            checkKey(store.table, "partition", store.table.engine().partitionKey(), store.viewQuery, written, faults);
+        for (Store store : readStores(destination, faults).reached) {
+            TableSchema table = store.table;
+            if (store.keepsRows()) {
+                checkWindow(store, faults);
+                checkReplicas(destination.replicas(), store, faults);
+                checkKey(table, "partition", table.engine().partitionKey(), store.lastViewQuery(), written, faults);
+            } else if (table.engine().isDistributed()) {
+                String key = new DistributedTable(table).shardingKey();
+                checkKey(table, "sharding", key, store.lastViewQuery(), written, faults);
+            }
         }
-        stores.distributed.forEach((table, viewQuery) ->
-                checkKey(table, "sharding", new DistributedTable(table).shardingKey(), viewQuery, written, faults));
         if (!faults.isEmpty()) {
             throw new ConnectorException(
                     "Cannot write to " + destination.name() + " exactly once:\n- " + String.join("\n- ", faults));
         }
     }
 
-    /** Also asks all that settling a batch will, so that a missing grant shows now and not in an outage. */
-    private static Stores readStores(Destination destination) {
+    /** Also asks what each commit will, so that a missing grant shows now. */
+    private Stores readStores(Destination destination, List<String> faults) {
+        Replicas servers = destination.replicas();
         try {
             Stores stores = Stores.behind(destination);
-            destination
-                    .replicas()
-                    .call(server -> Mark.take(server, destination.schema().name(), stores));
-            stores.droppedRepeats(destination.replicas());
+            boolean isNew = false;
+            for (Store store : stores.all()) {
+                isNew |= asked.add(
+                        List.of(servers, store.via == null, store.table.engine().name()));
+            }
+            if (isNew) {
+                int readings = stores.shareTokens() ? 1 : READINGS_OF_A_NEW_SERVER;
+                if (servers.call(server -> countServers(server, stores, readings)) > 1) {
+                    faults.add("Its URL leads to several servers, and a table that is not replicated knows only the"
+                            + " tokens of its own. Use a replicated engine, or the URL of one server.");
+                }
+                warnIfUnreadable(servers, stores);
+            }
             return stores;
         } catch (RequestException e) {
             if (e.code() != ServerErrors.ACCESS_DENIED) {
                 throw e;
             }
             throw new ConnectorException(
-                    "Cannot write to " + destination.name() + " exactly once: the user needs SELECT on system.parts,"
-                            + " system.events and system.merge_tree_settings, and for a Distributed table REMOTE and SELECT on system.*. "
-                            + e.getMessage(),
+                    "Cannot write to " + destination.name() + " exactly once: the user needs SELECT on system.parts, or"
+                            + " on system.replicas for a replicated table, and for a Distributed table REMOTE and"
+                            + " SELECT on system.*. " + e.getMessage(),
                     e);
+        }
+    }
+
+    private static long countServers(Connection url, Stores stores, int readings) {
+        return Stream.generate(() -> ServerState.read(url, List.of(stores)))
+                .limit(readings)
+                .map(state -> stores.all().stream()
+                        .filter(Store::isOnOneServer)
+                        .map(store -> state.serverId + state.of(store, stores).identity)
+                        .collect(Collectors.toList()))
+                .distinct()
+                .count();
+    }
+
+    /** Nothing goes wrong without this grant, but a crash of the server may then stop the job until it is given. */
+    private static void warnIfUnreadable(Queries server, Stores stores) {
+        for (Store store : stores.all()) {
+            try {
+                if (store.via == null && !store.isReplacing()) {
+                    server.query("SELECT * FROM " + store.name().quoted() + " LIMIT 0");
+                }
+            } catch (RequestException e) {
+                LOG.warn(
+                        "To settle a batch in doubt with no help, the sink needs SELECT on {}. {}",
+                        store.name(),
+                        e.getMessage());
+            }
         }
     }
 
     private static void checkWindow(Store store, List<String> faults) {
         TableSchema table = store.table;
-        String which = table.name() + (store.viewQuery.isEmpty() ? "" : ", the target of a materialized view,");
+        String which = table.name() + (store.lastViewQuery().isEmpty() ? "" : ", the target of a materialized view,");
         if (!table.engine().isMergeTree()) {
             faults.add(which + " has the engine " + table.engine().name()
                     + ", which cannot drop a repeated insert. Use a MergeTree engine.");

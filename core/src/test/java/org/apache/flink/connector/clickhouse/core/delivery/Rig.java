@@ -138,12 +138,16 @@ public final class Rig implements AutoCloseable {
     }
 
     /** Leaves what a crash between recording a token and storing its part leaves. */
-    public static void crashLosingPart(EmbeddedClickHouse server, ClickHouseServer db, String table) {
-        String path = db.query("SELECT path FROM system.parts WHERE database = currentDatabase() AND table = '" + table
-                + "' ORDER BY max_block_number DESC LIMIT 1");
+    public static void crashLosingPart(EmbeddedClickHouse server, ClickHouseServer db, String... tables) {
+        List<String> paths = db.rows("SELECT argMax(path, max_block_number) FROM system.parts"
+                + " WHERE database = currentDatabase() AND table IN ('" + String.join("','", tables)
+                + "') GROUP BY table");
+        assertThat(paths).hasSameSizeAs(tables);
         server.kill();
         try {
-            MoreFiles.deleteRecursively(Path.of(path));
+            for (String path : paths) {
+                MoreFiles.deleteRecursively(Path.of(path));
+            }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -3,14 +3,22 @@ package org.apache.flink.connector.clickhouse.core.exactlyonce;
 import static org.apache.flink.connector.clickhouse.core.delivery.Rig.CHECKED;
 import static org.apache.flink.connector.clickhouse.core.delivery.Rig.COLUMNS;
 import static org.apache.flink.connector.clickhouse.core.delivery.Rig.ENGINE;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.flinkhouse.testkit.EmbeddedClickHouse;
 import io.flinkhouse.testkit.TestDatabase;
 import io.flinkhouse.testkit.proxy.Fault;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.flink.connector.clickhouse.core.delivery.Batch;
+import org.apache.flink.connector.clickhouse.core.delivery.Destination;
 import org.apache.flink.connector.clickhouse.core.delivery.Rig;
 import org.apache.flink.connector.clickhouse.core.error.RowException;
+import org.apache.flink.connector.clickhouse.core.schema.TableName;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -47,9 +55,11 @@ class ExactlyOnceGuardTest {
         assertThatThrownBy(() -> commit(batch)).hasMessageContaining("404");
     }
 
+    private static int nextId = 1000;
+
     private static void othersInsert(String table, int parts) {
         for (int i = 0; i < parts; i++) {
-            db.execute("INSERT INTO " + table + " SETTINGS async_insert = 0 VALUES (" + (1000 + i) + ", 1)");
+            db.execute("INSERT INTO " + table + " SETTINGS async_insert = 0 VALUES (" + nextId++ + ", 1)");
         }
     }
 
@@ -72,38 +82,164 @@ class ExactlyOnceGuardTest {
         rig.assertOnce(target, 103);
     }
 
-    @Test
-    void aWindowThatHasPassedIsAFailureUntilTheUserResends() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void onceTheWindowHasPassedTheRowsDecide(boolean stored) {
         String table = db.createTable(COLUMNS + SMALL_WINDOW);
+        String target = rig.viewOf(table, COLUMNS + ENGINE);
+        String counts = db.createTable("(n UInt64)" + ENGINE.replace("BY id", "BY n"));
+        Batch batch = rig.batch(table, 100);
+        if (stored) {
+            commit(batch);
+        } else {
+            db.execute("CREATE MATERIALIZED VIEW " + counts + "_view TO " + counts + " AS SELECT count() AS n FROM "
+                    + table);
+            failBeforeStoring(batch);
+        }
+        othersInsert(table, 10);
+        // Widening it afterwards brings no token back.
+        db.execute("ALTER TABLE " + table + " MODIFY SETTING non_replicated_deduplication_window = 1000");
+
+        commit(batch);
+        commit(batch);
+
+        rig.assertOnce(table, 110);
+        rig.assertOnce(target, 110);
+        assertThat(db.query("SELECT count(), sum(n) FROM " + counts)).isEqualTo(stored ? "0\t0" : "11\t110");
+    }
+
+    @Test
+    void aViewsTargetThatMissedTheBatchGetsItAfterTheWindowHasPassed() {
+        String table = db.createTable(COLUMNS + SMALL_WINDOW);
+        String target = rig.viewOf(table, COLUMNS + ENGINE);
+        String last = rig.viewOf(target, COLUMNS + ENGINE);
+        Batch batch = rig.batch(table, 100);
+        commit(batch);
+        db.execute("TRUNCATE TABLE " + target);
+        othersInsert(table, 10);
+
+        commit(batch);
+
+        List.of(table, target, last).forEach(each -> rig.assertOnce(each, 110));
+    }
+
+    @Test
+    void aSummingTargetWhoseWindowHasPassedIsUnsettledUntilTheUserResends() {
+        String table = db.createTable(COLUMNS + ENGINE);
+        String target = rig.viewOf(table, COLUMNS + SMALL_WINDOW.replace("MergeTree", "SummingMergeTree"));
         Batch batch = rig.batch(table, 100);
         failBeforeStoring(batch);
-        othersInsert(table, 10);
-        assertUnsettled(batch, "window of " + db.name() + "." + table + " (5 parts)");
-        rig.assertOnce(table, 10);
+        othersInsert(target, 10);
+
+        assertUnsettled(batch, "window of " + db.name() + "." + target + " (5 parts)");
+        assertUnsettled(batch, "SummingMergeTree, which folds its rows");
+        rig.assertOnce(table, 0);
 
         commit(batch, true);
-        rig.assertOnce(table, 110);
+        rig.assertOnce(table, 100);
+        rig.assertOnce(target, 110);
     }
 
     @Test
-    void wideningTheWindowAfterwardsSettlesNothing() {
+    void aReplacingTableTakesARepeatHoweverLate() {
+        String table = db.createTable(COLUMNS + SMALL_WINDOW.replace("MergeTree", "ReplacingMergeTree"));
+        Batch batch = rig.batch(table, 100);
+        commit(batch);
+        othersInsert(table, 10);
+
+        commit(batch);
+
+        rig.assertOnce(table + " FINAL", 110);
+    }
+
+    @Test
+    void equalRowsOfOtherInsertsAreNotTakenForTheBatch() {
+        String table = db.createTable(COLUMNS + SMALL_WINDOW);
+        rig.send(rig.batch(table, 100));
+        Batch batch = rig.batch(table, 100);
+        failBeforeStoring(batch);
+        rig.send(rig.batch(table, 100));
+
+        commit(batch);
+        assertThat(db.queryLong("SELECT count() FROM " + table)).isEqualTo(300);
+
+        othersInsert(table, 10);
+        assertUnsettled(batch, "rows of other inserts that equal the batch's");
+    }
+
+    @Test
+    void rowsThatWereUpdatedSinceAreNotTakenForMissing() {
         String table = db.createTable(COLUMNS + SMALL_WINDOW);
         Batch batch = rig.batch(table, 100);
         commit(batch);
+        db.execute("ALTER TABLE " + table + " UPDATE v = 2 WHERE id < 3 SETTINGS mutations_sync = 1");
         othersInsert(table, 10);
-        db.execute("ALTER TABLE " + table + " MODIFY SETTING non_replicated_deduplication_window = 1000");
-        assertUnsettled(batch, "(5 parts)");
+
+        assertUnsettled(batch, "an UPDATE");
         rig.assertOnce(table, 110);
     }
 
     @Test
-    void theWindowOfAViewsTargetCountsToo() {
-        String table = db.createTable(COLUMNS + ENGINE);
-        String target = rig.viewOf(table, COLUMNS + SMALL_WINDOW);
+    void rowsThatATtlHasDeletedAreNotTakenForMissing() {
+        String table = db.createTable(
+                COLUMNS + SMALL_WINDOW.replace(" SETTINGS", " TTL toDateTime(if(id < 30, 1, 4000000000)) SETTINGS"));
         Batch batch = rig.batch(table, 100);
         commit(batch);
-        othersInsert(target, 10);
-        assertUnsettled(batch, target);
+        othersInsert(table, 10);
+        db.execute("OPTIMIZE TABLE " + table + " FINAL");
+
+        commit(batch);
+
+        rig.assertOnce(table, 80);
+    }
+
+    @Test
+    void aWindowThatPassesWhileTheRetryIsOnItsWayIsAnError() {
+        String table = db.createTable(COLUMNS + SMALL_WINDOW.replace("= 5", "= 10"));
+        Batch batch = rig.batch(table, 100);
+        commit(batch);
+        othersInsert(table, 7);
+        rig.proxy.setRule(request -> {
+            if (request.isInsert() && db.queryLong("SELECT count() FROM " + table) == 107) {
+                othersInsert(table, 5);
+            }
+            return Fault.pass();
+        });
+
+        assertUnsettled(batch, "by the time its retry arrived");
+        assertUnsettled(batch, "may have passed");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "CREATE TABLE %1$s_copy AS %1$s; INSERT INTO %1$s_copy SELECT * FROM %1$s; EXCHANGE TABLES %1$s AND %1$s_copy",
+                "ALTER TABLE %1$s DETACH PARTITION tuple(); ALTER TABLE %1$s ATTACH PARTITION tuple()",
+                "SELECT sleep(1); ALTER TABLE %1$s MODIFY SETTING non_replicated_deduplication_window = 0;"
+                        + " ALTER TABLE %1$s MODIFY SETTING non_replicated_deduplication_window = 1000"
+            })
+    void aTableThatLostItsTokensKeepsTheBatchOnce(String statements) {
+        String table = db.createTable(COLUMNS + ENGINE);
+        othersInsert(table, 1);
+        Batch batch = rig.batch(table, 100);
+        commit(batch);
+        Stream.of(statements.formatted(table).split(";")).forEach(db::execute);
+
+        commit(batch);
+
+        rig.assertOnce(table, 101);
+    }
+
+    @Test
+    void aLossOfTokensThatLeavesNoTraceIsAnErrorThatLasts() {
+        String table = db.createTable(COLUMNS + ENGINE);
+        Batch batch = rig.batch(table, 100);
+        commit(batch);
+        db.execute("ALTER TABLE " + table + " DETACH PARTITION tuple()");
+        db.execute("ALTER TABLE " + table + " ATTACH PARTITION tuple()");
+
+        assertUnsettled(batch, "once before a retry and twice after it");
+        assertUnsettled(batch, "once before a retry and twice after it");
     }
 
     @Test
@@ -113,9 +249,40 @@ class ExactlyOnceGuardTest {
         Stores outdated = Stores.behind(batch.destination());
         String target = rig.viewOf(table, COLUMNS + " ENGINE = Memory");
         rig.proxy.failNextInserts(Fault.dropReply());
+
         assertThatThrownBy(() -> rig.send(batch, new ExactlyOnceGuard(batch, outdated, journal, false)))
                 .hasMessageContaining(target + " (0 parts)");
         rig.assertOnce(target, 100);
+    }
+
+    /** The first release wrote the fixture for a batch that it had stored in this table. */
+    @Test
+    void aNoteOfTheFirstVersionStillSettlesItsBatch() throws IOException {
+        try (InputStream fixture = getClass().getResourceAsStream("/staged/note-v1")) {
+            journal.remember(AttemptNote.read(new DataInputStream(fixture)));
+        }
+        AttemptNote note = journal.recall();
+        assertThat(note.endpoint).startsWith("http://127.0.0.1:");
+        db.execute("CREATE DATABASE fixture");
+        db.execute("CREATE TABLE fixture.events " + COLUMNS + SMALL_WINDOW);
+        Destination destination = new Destination(
+                rig.destination(db.createTable(COLUMNS + ENGINE)).replicas(), new TableName("fixture", "events"));
+        Batch batch = new Batch(
+                destination,
+                "noted",
+                rig.batch(db.createTable(COLUMNS + ENGINE), 100).payload(),
+                false);
+        Stores stores = Stores.behind(destination);
+        assertThat(note.table(stores.first()).window).isEqualTo(5);
+        assertThat(note.hasDefinitionOf(
+                        destination.replicas().call(server -> ServerState.read(server, List.of(stores))), stores))
+                .isTrue();
+        rig.send(batch);
+        othersInsert("fixture.events", 10);
+
+        commit(batch);
+
+        rig.assertOnce("fixture.events", 110);
     }
 
     @Test
@@ -142,45 +309,5 @@ class ExactlyOnceGuardTest {
         db.execute("ALTER TABLE " + table + " DROP CONSTRAINT c");
         assertUnsettled(batch, "altered");
         rig.assertOnce(table, 18);
-    }
-
-    @Test
-    void afterACrashThatLeftNoPartANewTokenIsUsed() {
-        String table = db.createTable(COLUMNS + ENGINE);
-        Batch batch = rig.batch(table, 100);
-        commit(batch);
-        Rig.crashLosingPart(server, db, table);
-        commit(batch);
-        commit(batch);
-        rig.assertOnce(table, 100);
-    }
-
-    @Test
-    void afterACrashARetryOfWhichNothingIsDroppedSettlesTheBatch() {
-        String table = db.createTable(COLUMNS + ENGINE);
-        String target = rig.viewOf(table, COLUMNS + ENGINE);
-        Batch batch = rig.batch(table, 100);
-        failBeforeStoring(batch);
-        othersInsert(table, 2);
-        server.restart();
-        commit(batch);
-        rig.assertOnce(table, 102);
-        rig.assertOnce(target, 102);
-    }
-
-    @ParameterizedTest
-    @ValueSource(booleans = {false, true})
-    void aTokenThatOutlivedItsPartIsNeverASuccess(boolean inTheView) {
-        String table = db.createTable(COLUMNS + (inTheView ? " ENGINE = Null" : ENGINE));
-        String store = inTheView ? rig.viewOf(table, COLUMNS + ENGINE) : table;
-        Batch batch = rig.batch(table, 100);
-        commit(batch);
-        Rig.crashLosingPart(server, db, store);
-        othersInsert(store, 1);
-        assertUnsettled(batch, "restarted");
-        rig.assertOnce(store, 1);
-
-        commit(batch, true);
-        rig.assertOnce(store, 101);
     }
 }

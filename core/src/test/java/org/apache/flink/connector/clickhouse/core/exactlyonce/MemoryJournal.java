@@ -7,24 +7,24 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
-/** Keeps the latest mark in its stored form. */
+/** Keeps the latest note in its stored form. */
 public final class MemoryJournal implements Journal {
     private byte[] stored;
 
     @Override
-    public Mark recall() {
+    public AttemptNote recall() {
         try {
-            return stored == null ? null : Mark.read(new DataInputStream(new ByteArrayInputStream(stored)));
+            return stored == null ? null : AttemptNote.read(new DataInputStream(new ByteArrayInputStream(stored)));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
     @Override
-    public void remember(Mark mark) {
+    public void remember(AttemptNote note) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try {
-            mark.write(new DataOutputStream(bytes));
+            note.write(new DataOutputStream(bytes));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

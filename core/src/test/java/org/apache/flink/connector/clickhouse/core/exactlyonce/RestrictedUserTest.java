@@ -22,8 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Users with few grants, and profiles that hold them to settings. */
 class RestrictedUserTest {
     private static final String INSERT = "<query>GRANT INSERT ON *.*</query>";
-    private static final String DOCUMENTED = INSERT + "<query>GRANT SELECT ON system.parts</query>"
-            + "<query>GRANT SELECT ON system.events</query><query>GRANT SELECT ON system.merge_tree_settings</query>";
+    private static final String DOCUMENTED = INSERT + "<query>GRANT SELECT ON system.parts</query>";
 
     private static final String READ_BY_VIEWS = "<query>GRANT SELECT ON temp_*.*</query>";
 

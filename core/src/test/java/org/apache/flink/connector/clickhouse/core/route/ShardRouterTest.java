@@ -429,6 +429,6 @@ class ShardRouterTest {
         encoder.tryAppend(new Item(7, "seven"));
         Batch batch = new Batch(destination, "staged", encoder.seal(new ByteBuf()), false);
         Guard guard = new ExactlyOnceGuard(batch, Stores.behind(destination), journal, false);
-        guard.beforeAttempt(guard.connection());
+        guard.beforeAttempt(guard.connection(), batch.payload(), "");
     }
 }

@@ -1,0 +1,50 @@
+package org.apache.flink.connector.clickhouse.core.exactlyonce;
+
+import java.util.List;
+import org.apache.flink.connector.clickhouse.core.schema.Queries;
+import org.apache.flink.connector.clickhouse.core.transport.Connection;
+import org.apache.flink.connector.clickhouse.core.transport.RequestException;
+import org.apache.flink.connector.clickhouse.core.transport.ServerErrors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How many parts of anyone's inserts the servers have dropped as repeats. A token may be without its rows after a crash,
+ * but a retry of which nothing was dropped did not depend on it. This serves tables whose rows show nothing.
+ */
+final class DroppedParts {
+    private final long count;
+    private final long serverMillis;
+
+    private DroppedParts(long count, long serverMillis) {
+        this.count = count;
+        this.serverMillis = serverMillis;
+    }
+
+    /** Null if this user may not ask. */
+    static @Nullable DroppedParts read(Queries initiator, Stores stores, ServerState now) {
+        try {
+            long count = stores.all().stream()
+                    .filter(store -> !store.isReplicated())
+                    .map(store -> store.servers(initiator).systemTable("events"))
+                    .distinct()
+                    .mapToLong(events -> Long.parseLong(initiator.queryValue(
+                            "SELECT sum(value) FROM " + events + " WHERE event = 'DuplicatedInsertedBlocks'")))
+                    .sum();
+            return new DroppedParts(count, now.millis);
+        } catch (RequestException e) {
+            if (e.code() != ServerErrors.ACCESS_DENIED) {
+                throw e;
+            }
+            return null;
+        }
+    }
+
+    /** The counter starts from 0 with the server, so a restart counts as a change. */
+    boolean isUnchanged(Connection server, Stores stores, ServerState earlier) {
+        DroppedParts later = read(server, stores, earlier);
+        ServerState now = ServerState.read(server, List.of(stores));
+        return later != null
+                && later.count == count
+                && stores.all().stream().noneMatch(store -> now.hasRestarted(store, serverMillis));
+    }
+}

@@ -1,0 +1,137 @@
+package org.apache.flink.connector.clickhouse.core.exactlyonce;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.flink.connector.clickhouse.core.batch.Payload;
+import org.apache.flink.connector.clickhouse.core.delivery.NotReadyException;
+import org.apache.flink.connector.clickhouse.core.transport.Backoff;
+import org.apache.flink.connector.clickhouse.core.transport.Connection;
+import org.apache.flink.connector.clickhouse.core.transport.RequestException;
+import org.jspecify.annotations.Nullable;
+
+/** What the rows in the tables show about one batch. Each method throws {@link NoEvidenceException} if they cannot. */
+final class Evidence {
+    // Long enough for now() to change.
+    private static final long SECOND_LOOK_MILLIS = 1100;
+
+    private final Connection server;
+    private final Stores stores;
+    private final Payload payload;
+    private final AttemptNote note;
+    private final TokenCheck tokens;
+    private final ReplicaProgress replicas;
+    private final Map<Store, RowSearch> searches = new HashMap<>();
+
+    Evidence(
+            Connection server,
+            Stores stores,
+            Payload payload,
+            AttemptNote note,
+            TokenCheck tokens,
+            ReplicaProgress replicas) {
+        this.server = server;
+        this.stores = stores;
+        this.payload = payload;
+        this.note = note;
+        this.tokens = tokens;
+        this.replicas = replicas;
+    }
+
+    /** Compares the batch with the parts that are new since the note. Rows that it finds are there for sure. */
+    Comparison look(Store store) {
+        return ask(store, search -> search.compare(true, replicas.target));
+    }
+
+    /** As {@link #look}, on a replica that has every part of the attempt. */
+    Comparison lookAtAllParts(Store store) {
+        // One query cannot tell whether it read the parts before or after the replica caught up.
+        for (int looks = 0; looks < 2; looks++) {
+            Comparison seen = look(store);
+            if (replicas.hadCaughtUp(store, seen)) {
+                return seen;
+            }
+        }
+        throw new NotReadyException("A batch is in doubt, and no replica of " + store.name()
+                + " that has answered has fetched all the parts of the others.");
+    }
+
+    /** As {@link #look}, but partitions that are incomplete are sure not to have been stored. */
+    Comparison lookForGaps(Store store) {
+        Comparison first = look(store);
+        if (first.isComplete()) {
+            return first;
+        }
+        ask(store, search -> {
+            search.requireThatAbsenceCounts(stores.viewQueriesInto(store));
+            return true;
+        });
+        Backoff.sleep(SECOND_LOOK_MILLIS);
+        Comparison second = lookAtAllParts(store);
+        if (!second.expected.equals(first.expected)) {
+            throw new NoEvidenceException("the rows that " + store.name() + " should have differ from time to time");
+        }
+        return second;
+    }
+
+    /** Whether rows equal to the batch's were there before it, which shows that the stream repeats itself. */
+    boolean hasOlderCopies(Store store, Comparison inNewParts) {
+        return ask(store, search -> search.compare(false, replicas.target)).found() > inNewParts.found();
+    }
+
+    /**
+     * Inserts the batch's share of some partitions into one table, and sees to it that they are there.
+     *
+     * @param partitions null for all, with no look at the result
+     */
+    void insert(Store store, @Nullable List<String> partitions, String token) {
+        String own = token + "-table" + stores.reached.indexOf(store);
+        ask(store, search -> {
+            search.insert(partitions, own);
+            return true;
+        });
+        if (partitions != null && store.isOnOneServer() && !look(store).isComplete()) {
+            // After another crash this token may be without its rows too, and the next round takes a new one.
+            if (ServerState.read(server, List.of(stores)).hasRestarted(store, tokens.now.millis)) {
+                throw new NotReadyException("The server restarted while missing rows were inserted.");
+            }
+            throw new NoEvidenceException(store.name() + " does not show the rows that it has just been given");
+        }
+    }
+
+    private <R> R ask(Store store, Function<RowSearch, R> question) {
+        try {
+            return question.apply(searches.computeIfAbsent(
+                    store,
+                    any -> new RowSearch(
+                            server, store, payload, note, tokens.isSameTable(store) ? note.table(store) : null)));
+        } catch (RequestException e) {
+            if (e.kind() == RequestException.Kind.PASSING) {
+                throw e;
+            }
+            throw new NoEvidenceException("the sink cannot compare it with " + store.name() + ". " + e.getMessage());
+        }
+    }
+
+    /** Which replicas are known to have all the parts that existed after the last attempt. */
+    static final class ReplicaProgress {
+        private final ServerState target;
+        private final Set<List<Object>> caughtUp = new HashSet<>();
+
+        ReplicaProgress(ServerState target) {
+            this.target = target;
+        }
+
+        private boolean hadCaughtUp(Store store, Comparison seen) {
+            List<Object> replica = List.of(store.name(), seen.replica);
+            boolean had = seen.replica.isEmpty() || caughtUp.contains(replica);
+            if (seen.replicaHasCaughtUp) {
+                caughtUp.add(replica);
+            }
+            return had;
+        }
+    }
+}

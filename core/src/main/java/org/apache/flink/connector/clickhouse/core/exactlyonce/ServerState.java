@@ -1,0 +1,206 @@
+package org.apache.flink.connector.clickhouse.core.exactlyonce;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.flink.connector.clickhouse.core.delivery.NotReadyException;
+import org.apache.flink.connector.clickhouse.core.schema.Queries;
+import org.apache.flink.connector.clickhouse.core.schema.Sql;
+import org.apache.flink.connector.clickhouse.core.schema.TableName;
+import org.apache.flink.connector.clickhouse.core.transport.Backoff;
+import org.apache.flink.connector.clickhouse.core.transport.Connection;
+
+/** The clock, uptime and part counters of the servers that hold some tables, all read in one query. */
+final class ServerState {
+    private static final String SERVER = "server";
+    private static final String TABLE = "table";
+    private static final String COUNTER = "counter";
+
+    final String endpoint;
+    final String serverId;
+    final long millis;
+
+    private final Queries initiator;
+
+    /** The values of each row, by its kind, servers, database and table. */
+    private final Map<List<String>, List<String>> rows = new HashMap<>();
+
+    private ServerState(Connection connection, List<List<String>> result) {
+        initiator = connection;
+        endpoint = connection.endpoint().toString();
+        result.forEach(row -> rows.put(row.subList(0, 4), row.subList(4, row.size())));
+        List<String> server = serverRow(connection);
+        millis = Long.parseLong(server.get(1));
+        serverId = server.get(2);
+    }
+
+    static ServerState read(Connection connection, Collection<Stores> wanted) {
+        Set<String> selects = new LinkedHashSet<>(List.of(selectServer(connection)));
+        Map<List<Object>, List<Store>> alike = wanted.stream()
+                .flatMap(stores -> stores.reached.stream())
+                .collect(Collectors.groupingBy(store ->
+                        List.of(label(store.servers(connection)), store.keepsRows(), store.hasReplicationLog())));
+        for (List<Store> stores : alike.values()) {
+            Store any = stores.get(0);
+            Queries servers = any.servers(connection);
+            selects.add(selectServer(servers));
+            selects.add(selectTables(servers, stores));
+            if (any.keepsRows()) {
+                selects.add(any.hasReplicationLog() ? selectLogs(servers, stores) : selectParts(servers, stores));
+            }
+        }
+        ServerState state = new ServerState(
+                connection, connection.query("SELECT * FROM (" + String.join(" UNION ALL ", selects) + ")"));
+        if (state.serverRow(connection).get(0).equals("0")) {
+            // Uptime counts whole seconds, so a server in its first would later seem to have restarted.
+            Backoff.sleep(250);
+            return read(connection, wanted);
+        }
+        return state;
+    }
+
+    private static String selectServer(Queries servers) {
+        return select(SERVER, servers, "''", "''", "min(seconds)", "toUnixTimestamp64Milli(now64(3))", "serverUUID()")
+                + " FROM (SELECT materialize(uptime()) AS seconds FROM " + servers.systemTable("one") + ")";
+    }
+
+    private static String selectTables(Queries servers, List<Store> stores) {
+        return select(
+                        TABLE,
+                        servers,
+                        "database",
+                        "name",
+                        "sum(cityHash64(toString(uuid)))",
+                        "min(cityHash64(splitByString(' ENGINE = ', create_table_query)[1]))",
+                        "min(cityHash64(create_table_query))",
+                        "max(toUnixTimestamp(metadata_modification_time))",
+                        "max(length(dependencies_table))")
+                + " FROM " + servers.systemTable("tables") + where(stores, "name") + " GROUP BY database, name";
+    }
+
+    /** Keeper numbers the blocks of each partition; a plain table numbers them all in one series. */
+    private static String selectParts(Queries servers, List<Store> stores) {
+        String shard = stores.get(0).via == null ? "0" : "_shard_num";
+        String shared = "engine LIKE 'Shared%'";
+        return select(COUNTER, servers, "database", "table", "sum(last + 1)", "sum(firsts)")
+                + " FROM (SELECT database, table, max(top) AS last, sum(first) AS firsts FROM ("
+                + "SELECT database, table, " + shard + " AS shard, if(any(" + shared + "), partition_id, '') AS series,"
+                + " max(max_block_number) AS top, " + TokenCheck.FIRST_BLOCK + " AS first"
+                + " FROM " + servers.systemTable("parts") + where(stores, "table")
+                + " GROUP BY database, table, shard, partition_id) GROUP BY database, table, shard, series)"
+                + " GROUP BY database, table";
+    }
+
+    /** A replica that lags has fewer parts, but all replicas see the same log, which has an entry for each insert. */
+    private static String selectLogs(Queries servers, List<Store> stores) {
+        return select(
+                        COUNTER,
+                        servers,
+                        "database",
+                        "table",
+                        "sum(log_max_index + 1)",
+                        "0",
+                        "sum(cityHash64(zookeeper_path))",
+                        "max(is_readonly OR is_session_expired OR zookeeper_exception != '')")
+                + " FROM " + servers.systemTable("replicas") + where(stores, "table") + " GROUP BY database, table";
+    }
+
+    private static String select(String kind, Queries servers, String database, String table, String... values) {
+        List<String> columns =
+                new ArrayList<>(List.of(Sql.literal(kind), Sql.literal(label(servers)), database, table));
+        for (int i = 0; i < 5; i++) {
+            columns.add(i < values.length ? "toString(" + values[i] + ")" : "''");
+        }
+        return IntStream.range(0, columns.size())
+                .mapToObj(i -> columns.get(i) + " AS c" + i)
+                .collect(Collectors.joining(", ", "SELECT ", ""));
+    }
+
+    private static String where(List<Store> stores, String tableColumn) {
+        return " WHERE database IN (" + literals(stores, TableName::database) + ") AND " + tableColumn + " IN ("
+                + literals(stores, TableName::table) + ")";
+    }
+
+    private static String literals(List<Store> stores, Function<TableName, String> part) {
+        return stores.stream()
+                .map(store -> Sql.literal(part.apply(store.name())))
+                .distinct()
+                .collect(Collectors.joining(","));
+    }
+
+    private static String label(Queries servers) {
+        return servers.systemTable("one");
+    }
+
+    private List<String> serverRow(Queries servers) {
+        return requireNonNull(rows.get(List.of(SERVER, label(servers), "", "")));
+    }
+
+    /** All zeros for a table that has no parts, or is gone. */
+    private String value(String kind, Store store, int index) {
+        List<String> row = rows.get(List.of(
+                kind,
+                label(store.servers(initiator)),
+                store.name().database(),
+                store.name().table()));
+        return row == null ? "0" : row.get(index);
+    }
+
+    TableState of(Store store, Stores among) {
+        return new TableState(
+                store.hasReplicationLog() ? value(COUNTER, store, 2) : value(TABLE, store, 0),
+                partCounter(store),
+                Long.parseLong(value(COUNTER, store, 1)),
+                store.window,
+                columnsHash(store),
+                among.viewQueriesInto(store));
+    }
+
+    long partCounter(Store store) {
+        return Long.parseLong(value(COUNTER, store, 0));
+    }
+
+    String columnsHash(Store store) {
+        return value(TABLE, store, 1);
+    }
+
+    String createQueryHash(Store store) {
+        return value(TABLE, store, 2);
+    }
+
+    boolean wasAlteredAfter(Store store, long serverMillis) {
+        return TimeUnit.SECONDS.toMillis(Long.parseLong(value(TABLE, store, 3))) > serverMillis;
+    }
+
+    /** Whether a server has restarted on which this table keeps its tokens apart from its parts. */
+    boolean hasRestarted(Store store, long sinceMillis) {
+        long uptime = Long.parseLong(serverRow(store.servers(initiator)).get(0));
+        return !store.isReplicated() && TimeUnit.SECONDS.toMillis(uptime) < millis - sinceMillis;
+    }
+
+    /** False if a view was created or dropped after these tables were listed. */
+    boolean hasTheViewsOf(Stores stores) {
+        return stores.reached.stream()
+                .allMatch(store -> Integer.parseInt(value(TABLE, store, 4)) == store.views.size());
+    }
+
+    /** @throws NotReadyException if a replica cannot tell its counter */
+    void requireKeeper(Stores stores) {
+        for (Store store : stores.all()) {
+            if (store.hasReplicationLog() && !value(COUNTER, store, 3).equals("0")) {
+                throw new NotReadyException("The replica of " + store.name() + " behind " + endpoint
+                        + " is read-only or has no session with Keeper.");
+            }
+        }
+    }
+}
