@@ -87,13 +87,20 @@ public final class SinkOptions {
     public static final ConfigOption<String> STAGING_PATH = key("sink.staging-path")
             .stringType()
             .noDefaultValue()
-            .withDescription("For exactly-once, a directory on a Flink file system that every TaskManager reaches.");
+            .withDescription(
+                    "For exactly-once, a directory on a Flink file system that every TaskManager reaches. By default it is `flinkhouse-staging` in the checkpoint directory.");
 
     public static final ConfigOption<Duration> STAGING_ORPHAN_AGE = key("sink.staging-orphan-age")
             .durationType()
             .defaultValue(Duration.ofDays(1))
             .withDescription(
                     "The age at which a job deletes batches that were staged after the checkpoint from which it resumed.");
+
+    public static final ConfigOption<Boolean> ACCEPT_REPLAY = key("sink.accept-replay")
+            .booleanType()
+            .defaultValue(false)
+            .withDescription(
+                    "Lets an exactly-once job resume from a savepoint after which rows were committed. It then stores those rows again.");
 
     public static final ConfigOption<List<String>> RESEND_BATCHES = key("sink.resend-batches")
             .stringType()

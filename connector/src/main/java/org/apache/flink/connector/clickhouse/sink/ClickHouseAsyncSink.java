@@ -61,7 +61,7 @@ public class ClickHouseAsyncSink<T> extends BaseSink<T> {
         format = clickHouseFormat;
     }
 
-    /** Exactly-once also needs {@link #setStagingPath} and checkpointing. */
+    /** Exactly-once needs checkpoints, and stages its batches beside them unless {@link #setStagingPath} says where. */
     public void setDeliveryGuarantee(DeliveryGuarantee guarantee) {
         set(SinkOptions.DELIVERY_GUARANTEE, guarantee);
     }

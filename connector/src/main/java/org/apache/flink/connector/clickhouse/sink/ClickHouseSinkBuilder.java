@@ -198,7 +198,7 @@ public abstract class ClickHouseSinkBuilder<T, B extends ClickHouseSinkBuilder<T
         return set(MAX_RETRIES, retries);
     }
 
-    /** Exactly-once also needs {@link #setStagingPath} and checkpointing. */
+    /** Exactly-once needs checkpoints, and stages its batches beside them unless {@link #setStagingPath} says where. */
     public B setDeliveryGuarantee(DeliveryGuarantee guarantee) {
         return set(DELIVERY_GUARANTEE, guarantee);
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.clickhouse.data.ClickHouseFormat;
 import io.flinkhouse.testkit.Await;
 import io.flinkhouse.testkit.proxy.Fault;
+import java.nio.file.Path;
 import java.util.List;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.connector.clickhouse.options.SinkOptions;
@@ -17,10 +18,12 @@ import org.apache.flink.connector.clickhouse.testing.Event;
 import org.apache.flink.connector.clickhouse.testing.EventConvertor;
 import org.apache.flink.connector.clickhouse.testing.Flink;
 import org.apache.flink.connector.clickhouse.testing.Sinks;
+import org.apache.flink.connector.clickhouse.testing.Tables;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -116,24 +119,111 @@ class ExactlyOnceTest extends DeliveryTestBase {
         db.execute("DELETE FROM " + table + " WHERE amount = -1");
     }
 
-    @Test
-    void aBatchInDoubtPastTheWindowStopsTheJobUntilItIsResent() throws Exception {
-        table = db.createTable(SMALL_WINDOW);
+    /** Leaves a savepoint whose one batch was sent and never answered. */
+    private String cancelDuringCommit(Fault fault) throws Exception {
         String savepoint = stageAndCancel(50, 1, null);
-        proxy.failNextInserts(Fault.neverReply());
+        proxy.failNextInserts(fault);
         JobClient stalled = start(env(1, savepoint), exactlyOnce());
         Await.until(() -> !proxy.inserts().isEmpty());
         Flink.cancel(stalled);
+        return savepoint;
+    }
+
+    @Test
+    void aJobCancelledDuringACommitGoesOnAfterTheServerHasRestarted() throws Exception {
+        String savepoint = cancelDuringCommit(Fault.withholdReply());
+        Await.until(() -> stored() == 50);
+        SERVER.get().stop();
+        SERVER.get().restart();
+
+        feed(20);
+        finish(start(env(1, savepoint), exactlyOnce()));
+
+        assertEachIdOnce();
+    }
+
+    @Test
+    void aBatchInDoubtPastTheWindowOfASummingTableStopsTheJobUntilItIsResent() throws Exception {
+        table = db.createTable(SMALL_WINDOW.replace("MergeTree", "SummingMergeTree"));
+        String savepoint = cancelDuringCommit(Fault.neverReply());
         moveTheWindowOn();
 
         String failure = failureOf(start(env(1, savepoint), exactlyOnce()));
-        assertThat(failure).contains("Cannot tell whether batch", "50 rows", "may have passed");
+        assertThat(failure).contains("Cannot tell whether batch", "50 rows", "may have passed", "folds its rows");
         assertThat(stored()).isZero();
 
         String batch = found("sink.resend-batches set to (\\S+)\\.", failure);
         finish(start(env(1, savepoint), exactlyOnce().set(SinkOptions.RESEND_BATCHES, List.of(batch))));
-        assertEachIdOnce();
+        assertThat(db.query("SELECT sum(amount) FROM " + table)).isEqualTo("1225");
         assertThat(files(staging(), "rows-")).isEmpty();
+    }
+
+    @Test
+    void aSavepointThatItsJobHasCommittedBeyondIsRefusedUntilTheReplayIsAccepted() throws Exception {
+        JobClient job = start(env(2, null), exactlyOnce());
+        feed(100);
+        String savepoint = savepoint(job);
+        feed(100);
+        Await.until(() -> stored() == 200);
+        Flink.cancel(job);
+
+        assertThat(failureOf(start(env(3, savepoint), exactlyOnce())))
+                .contains("would be stored twice", "set sink.accept-replay to true");
+        assertEachIdOnce();
+
+        finish(start(env(1, savepoint), exactlyOnce().set(SinkOptions.ACCEPT_REPLAY, true)));
+        assertThat(stored()).isEqualTo(300);
+    }
+
+    @Test
+    void aSavepointFromWhichAnotherJobHasGoneOnIsRefusedAndThatJobsOwnIsNot() throws Exception {
+        String first = stageAndCancel(100, 1, null);
+        String idle = stageAndCancel(0, 1, first);
+        JobClient job = start(env(1, idle), exactlyOnce());
+        feed(100);
+        Await.until(() -> stored() == 200);
+        String latest = savepoint(job);
+        Flink.cancel(job);
+
+        assertThat(failureOf(start(env(1, first), exactlyOnce()))).contains("sink.accept-replay");
+
+        finish(start(env(1, latest), exactlyOnce()));
+        assertEachIdOnce();
+    }
+
+    @Test
+    void batchesAreStagedBesideTheCheckpointsAndFoundWhenThoseMove() throws Exception {
+        RecordSinkBuilder<Event> oneLine = Sinks.to(db, table, ClickHouseSink.builder(Event.class))
+                .setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE);
+        JobClient job = start(env(1, null, NO_PERIODIC_CHECKPOINTS), oneLine);
+        feed(100);
+        String savepoint = savepoint(job);
+        Flink.cancel(job);
+        assertThat(files(folder.resolve("checkpoints/flinkhouse-staging"), "batch-"))
+                .isNotEmpty();
+
+        feed(100);
+        Path moved = folder.resolve("moved");
+        finish(start(env(1, savepoint, "state.checkpoints.dir", moved.toUri().toString()), oneLine));
+
+        assertEachIdOnce();
+        assertThat(files(moved.resolve("flinkhouse-staging"), "committed-")).isNotEmpty();
+        assertThatThrownBy(() -> start(Flink.recoveringEnv(), oneLine))
+                .hasMessageContainingAll("checkpoint directory", "sink.staging-path");
+    }
+
+    @Test
+    void sqlNeedsOneOptionToo() throws Exception {
+        StreamTableEnvironment sql = StreamTableEnvironment.create(Flink.env());
+        sql.getConfig().set("execution.checkpointing.interval", "100ms");
+        sql.getConfig().set("state.checkpoints.dir", folder.toUri().toString());
+        sql.executeSql("CREATE TABLE events (id BIGINT, name STRING, amount INT)"
+                + Tables.with(db, table, "'sink.delivery-guarantee' = 'exactly-once'"));
+
+        sql.executeSql("INSERT INTO events VALUES (0, 'a', 1)").await();
+
+        assertThat(stored()).isOne();
+        assertThat(files(folder.resolve("flinkhouse-staging"), "committed-")).isNotEmpty();
     }
 
     @Test
@@ -162,10 +252,8 @@ class ExactlyOnceTest extends DeliveryTestBase {
     @Test
     void aJobThatTurnsToAtLeastOnceCommitsWhatWasStaged() throws Exception {
         String savepoint = stageAndCancel(250, 1, null);
-        RecordSinkBuilder<Event> withoutPath = Sinks.to(db, table, ClickHouseSink.builder(Event.class));
-        assertThat(failureOf(start(env(1, savepoint), withoutPath))).contains("Set sink.staging-path as it was");
         feed(50);
-        finish(start(env(1, savepoint), sink(DeliveryGuarantee.AT_LEAST_ONCE)));
+        finish(start(env(1, savepoint), Sinks.to(db, table, ClickHouseSink.builder(Event.class))));
         assertEachIdOnce();
     }
 

@@ -1,46 +1,48 @@
 package org.apache.flink.connector.clickhouse.delivery;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import io.flinkhouse.testkit.EmbeddedClickHouse;
+import io.flinkhouse.testkit.Nginx;
 import io.flinkhouse.testkit.proxy.Fault;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import io.flinkhouse.testkit.proxy.ProxiedRequest;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.connector.base.DeliveryGuarantee;
-import org.apache.flink.connector.clickhouse.options.SinkOptions;
-import org.apache.flink.connector.clickhouse.testing.Event;
 import org.apache.flink.connector.clickhouse.testing.Flink;
 import org.apache.flink.core.execution.JobClient;
-import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Hits a running job with one fault after another, and compares the ids in a table and a view's target with those fed.
- * The seed fixes the faults and their order, though not their timing. {@code -Dfaults=225} gives the long form.
+ * Nobody helps the job: if it stops, the test fails. The seed fixes the faults and their order, though not their
+ * timing. {@code -Dfaults=334} gives the long form, with that many faults for each topology and guarantee.
  */
 @Timeout(value = 1, unit = TimeUnit.HOURS)
 class FaultSuiteTest extends DeliveryTestBase {
     private static final long SEED = Long.getLong("faults.seed", 1);
-    private static final String PARTITIONED = "(id UInt64, name String, amount Int32) ENGINE = MergeTree"
-            + " PARTITION BY id % 3 ORDER BY id SETTINGS non_replicated_deduplication_window = 10000";
+    private static final Integer FAULTS = Integer.getInteger("faults");
 
     enum Mishap {
         DROPPED_REPLY,
@@ -51,86 +53,98 @@ class FaultSuiteTest extends DeliveryTestBase {
         OUTAGE,
         TASK_FAILURE,
         TASK_FAILURE_IN_DOUBT,
-        SERVER_KILL
+        SERVER_KILL,
+        ZOOKEEPER_KILL
     }
 
     record Tally(long missing, long doubled, long foreign) {}
 
     private final Random random = new Random(SEED);
     private final AtomicReference<Fault> armed = new AtomicReference<>();
-    private final List<String> skipped = new ArrayList<>();
-    private final List<String> resent = new ArrayList<>();
-    private DeliveryGuarantee guarantee;
-    private String target;
+    private final List<String> tokensAtKills = new ArrayList<>();
+    private volatile CompletableFuture<String> hit = new CompletableFuture<>();
     private JobClient job;
-    private String checkpoint;
     private int unplannedCrashes;
 
-    @BeforeEach
-    void createTables() {
-        table = db.createTable(PARTITIONED);
-        target = db.createTable(Event.DEDUPLICATING_TABLE);
-        db.execute("CREATE MATERIALIZED VIEW " + target + "_view TO " + target + " AS SELECT * FROM " + table);
+    @AutoClose
+    private Topology topology;
+
+    /** Each kind of fault meets each topology once; the long form adds at-least-once where the short one leaves it out. */
+    static Stream<Arguments> runs() {
+        return Stream.of(Topology.Kind.values())
+                .flatMap(kind -> Stream.of(DeliveryGuarantee.EXACTLY_ONCE, DeliveryGuarantee.AT_LEAST_ONCE)
+                        .filter(guarantee -> FAULTS != null
+                                || guarantee == DeliveryGuarantee.EXACTLY_ONCE
+                                || kind == Topology.Kind.PLAIN)
+                        .map(guarantee -> Arguments.of(kind, guarantee)));
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"AT_LEAST_ONCE", "EXACTLY_ONCE"})
-    void nothingIsLost(DeliveryGuarantee guarantee) throws Exception {
-        Mishap[] kinds = Mishap.values();
-        List<Mishap> plan = IntStream.range(0, Integer.getInteger("faults", kinds.length))
-                .mapToObj(i -> kinds[i % kinds.length])
+    @MethodSource("runs")
+    void nothingIsLost(Topology.Kind kind, DeliveryGuarantee guarantee) throws Exception {
+        assumeTrue(kind != Topology.Kind.TWO_REPLICAS_BEHIND_NGINX || Nginx.isInstalled(), "nginx is not installed.");
+        List<Mishap> kinds = new ArrayList<>(List.of(Mishap.values()));
+        if (kind == Topology.Kind.PLAIN) {
+            kinds.remove(Mishap.ZOOKEEPER_KILL);
+        }
+        List<Mishap> plan = IntStream.range(0, FAULTS == null ? kinds.size() : FAULTS)
+                .mapToObj(i -> kinds.get(i % kinds.size()))
                 .collect(Collectors.toCollection(ArrayList::new));
         Collections.shuffle(plan, random);
 
-        for (Tally tally : run(guarantee, plan, fault -> fault)) {
+        submit(kind, guarantee, fault -> fault);
+        for (Mishap mishap : plan) {
+            feed(100 + random.nextInt(500));
+            cause(mishap);
+        }
+        feed.end();
+        await(() -> Flink.status(job.getJobID()) == JobStatus.FINISHED);
+
+        List<Tally> tallies = List.of(tally("events"), tally("copies"));
+        report(kind + ", " + guarantee, plan.size(), tallies);
+        assertThat(topology.othersRows()).isPositive();
+        for (Tally tally : tallies) {
             assertThat(tally)
                     .isEqualTo(new Tally(0, guarantee == DeliveryGuarantee.EXACTLY_ONCE ? 0 : tally.doubled(), 0));
         }
     }
 
     @Test
-    void withoutTokensTheSuiteFindsDuplicates() throws Exception {
-        List<Mishap> plan = List.of(Mishap.DROPPED_REPLY, Mishap.TASK_FAILURE_IN_DOUBT);
+    void withoutTokensTheSuiteAndTheSinkBothFindDuplicates() throws Exception {
         // With the token merely left out, the server would fall back on a hash of the rows.
-        List<Tally> tallies = run(
+        submit(
+                Topology.Kind.PLAIN,
                 DeliveryGuarantee.EXACTLY_ONCE,
-                plan,
                 fault -> fault.withoutParameter("insert_deduplication_token")
-                        .withParameter("deduplicate_insert", "disable"));
-        assertThat(tallies).allMatch(tally -> tally.missing() == 0 && tally.doubled() > 0);
+                        .withParameter("deduplicate_insert", "disable")
+                        .withParameter("insert_deduplicate", "0"));
+        armed.set(Fault.dropReply());
+        feed(200);
+
+        assertThat(failureOf(job)).contains("once before a retry and twice after it");
+        assertThat(List.of(tally("events"), tally("copies"))).allMatch(tally -> tally.doubled() > 0);
     }
 
-    private List<Tally> run(DeliveryGuarantee chosen, List<Mishap> plan, UnaryOperator<Fault> onEveryInsert)
+    private void submit(Topology.Kind kind, DeliveryGuarantee guarantee, UnaryOperator<Fault> onEveryInsert)
             throws Exception {
-        guarantee = chosen;
-        proxy.setRule(request -> request.isInsert()
-                ? onEveryInsert.apply(Objects.requireNonNullElse(armed.getAndSet(null), Fault.pass()))
-                : Fault.pass());
-        submit();
-        for (Mishap mishap : plan) {
-            feed(100 + random.nextInt(500));
-            cause(mishap);
-        }
-        feed.end();
-        tend(() -> Flink.status(job.getJobID()) == JobStatus.FINISHED);
-
-        List<Tally> tallies = List.of(tally(table), tally(target));
-        System.out.printf(
-                "%s, seed %d: %d faults (%d kills), %d unplanned crashes, %d rows, %d inserts, %d starts;"
-                        + " stops for an unsettled batch: %d skipped, %d resent; table %s, view %s%n",
-                guarantee,
-                SEED,
-                plan.size(),
-                Collections.frequency(plan, Mishap.SERVER_KILL),
-                unplannedCrashes,
-                fed,
-                proxy.inserts().size(),
-                feed.starts(),
-                skipped.size(),
-                resent.size(),
-                tallies.get(0),
-                tallies.get(1));
-        return tallies;
+        topology = new Topology(kind);
+        topology.proxy.setRule(request -> {
+            if (!request.isInsert()) {
+                return Fault.pass();
+            }
+            Fault fault = armed.getAndSet(null);
+            if (fault != null) {
+                hit.complete(request.deduplicationToken());
+            }
+            return onEveryInsert.apply(Objects.requireNonNullElse(fault, Fault.pass()));
+        });
+        job = start(
+                env(2, null),
+                sink(guarantee)
+                        .setUrl(topology.proxy.url())
+                        .setDatabase("shop")
+                        .setTable("events")
+                        .setRequestTimeout(Duration.ofMillis(Long.getLong("faults.timeout", 1500))));
     }
 
     private void cause(Mishap mishap) throws Exception {
@@ -143,9 +157,9 @@ class FaultSuiteTest extends DeliveryTestBase {
                 hitAnInsert(Fault.reply(List.of(429, 502, 503, 504).get(random.nextInt(4)), ""));
             case OUTAGE -> {
                 hitAnInsert(Fault.pass());
-                proxy.refuseConnections();
+                topology.proxy.refuseConnections();
                 Thread.sleep(random.nextInt(400));
-                proxy.acceptConnections();
+                topology.proxy.acceptConnections();
             }
             case TASK_FAILURE -> {
                 Thread.sleep(random.nextInt(200));
@@ -155,88 +169,83 @@ class FaultSuiteTest extends DeliveryTestBase {
                 hitAnInsert(Fault.withholdReply());
                 failTheTask();
             }
-            case SERVER_KILL -> {
-                hitAnInsert(Fault.pass());
-                Thread.sleep(random.nextInt(30));
-                SERVER.get().restart();
-                // A batch that the user resends may be doubled by a second crash, so the next fault waits for this one.
-                awaitAllStored();
-            }
+            case SERVER_KILL -> duringAnInsert(topology.servers.get(random.nextInt(topology.servers.size()))::restart);
+            case ZOOKEEPER_KILL -> duringAnInsert(topology.keeper::restart);
         }
     }
 
-    private void hitAnInsert(Fault fault) throws Exception {
+    private void duringAnInsert(Runnable kill) throws Exception {
+        tokensAtKills.add(hitAnInsert(Fault.pass()));
+        Thread.sleep(random.nextInt(25));
+        kill.run();
+    }
+
+    /** Returns the insert's token as soon as the proxy has its head. */
+    private String hitAnInsert(Fault fault) throws Exception {
+        hit = new CompletableFuture<>();
         armed.set(fault);
         feed(200);
-        tend(() -> armed.get() == null);
+        await(hit::isDone);
+        return hit.get();
     }
 
     private void failTheTask() throws Exception {
         int starts = feed.starts();
         feed.fail();
-        tend(() -> feed.starts() > starts);
+        await(() -> feed.starts() > starts);
     }
 
-    private void awaitAllStored() throws Exception {
-        feed(1);
-        tend(() -> db.queryLong("SELECT count() FROM " + target + " WHERE id = " + (fed - 1)) > 0);
-    }
-
-    /** Waits as an operator would, who restarts a server that is down and settles what the job stops for. */
-    private void tend(BooleanSupplier condition) throws Exception {
-        long deadline = System.nanoTime() + TimeUnit.MINUTES.toNanos(3);
-        for (int round = 0; round == 0 || !condition.getAsBoolean(); round++) {
+    /** The embedded server can abort when a client resets its connection, and is then started again. */
+    private void await(BooleanSupplier condition) throws Exception {
+        long deadline = System.nanoTime() + TimeUnit.MINUTES.toNanos(4);
+        for (int round = 0; !condition.getAsBoolean(); round++) {
             assertThat(System.nanoTime() - deadline)
                     .as("The job makes no progress.")
                     .isNegative();
-            Thread.sleep(10);
-            if (!SERVER.get().isRunning()) {
-                unplannedCrashes++;
-                SERVER.get().restart();
+            Thread.sleep(2);
+            for (EmbeddedClickHouse server : topology.servers) {
+                if (!server.isRunning()) {
+                    unplannedCrashes++;
+                    server.restart();
+                }
             }
-            if (hasFailed(job)) {
-                settle(failureOf(job));
-                checkpoint = Optional.ofNullable(latestCheckpoint(job)).orElse(checkpoint);
-                submit();
+            if (round % 50 == 0 && hasFailed(job)) {
+                throw new AssertionError("The job has stopped: " + failureOf(job));
             }
         }
     }
 
-    /** The steps of docs/delivery.md. */
-    private void settle(String failure) throws IOException {
-        String batch = found("Cannot tell whether batch (\\S+) .*the server restarted", failure);
-        String scratch = db.createTable(Event.TABLE);
-        db.execute(
-                "INSERT INTO " + scratch + found("as the body of: INSERT INTO \\S+( .*? FORMAT \\w+)", failure),
-                Files.readAllBytes(Path.of(found("Its rows are in (\\S+),", failure))));
-        List<String> stores = List.of(table, target);
-        if (stores.stream()
-                .allMatch(store -> db.queryLong(
-                                "SELECT count() FROM " + scratch + " WHERE id NOT IN (SELECT id FROM " + store + ")")
-                        == 0)) {
-            skipped.add(batch);
-        } else {
-            stores.forEach(
-                    store -> db.execute("DELETE FROM " + store + " WHERE id IN (SELECT id FROM " + scratch + ")"));
-            resent.add(batch);
-        }
+    private Tally tally(String table) {
+        long[] ids = topology.ids(table);
+        long own = LongStream.of(ids).filter(id -> id < fed).distinct().count();
+        long foreign = LongStream.of(ids).filter(id -> id >= fed).count();
+        return new Tally(fed - own, ids.length - own - foreign, foreign);
     }
 
-    private void submit() throws Exception {
-        job = start(
-                env(2, checkpoint),
-                sink(guarantee)
-                        .setRequestTimeout(Duration.ofMillis(1500))
-                        .set(SinkOptions.SKIP_BATCHES, List.copyOf(skipped))
-                        .set(SinkOptions.RESEND_BATCHES, List.copyOf(resent)));
+    private void report(String run, int faults, List<Tally> tallies) {
+        List<ProxiedRequest> inserts = topology.proxy.inserts();
+        Map<String, Long> attempts = inserts.stream()
+                .collect(Collectors.groupingBy(insert -> batchOf(insert.deduplicationToken()), Collectors.counting()));
+        System.out.printf(
+                "%s, seed %d: %d faults (%d kills, of which %d made the insert under way fail), %d unplanned crashes,"
+                        + " %d rows, %d rows of another writer, %d inserts, %d task starts; table %s, view %s%n",
+                run,
+                SEED,
+                faults,
+                tokensAtKills.size(),
+                tokensAtKills.stream()
+                        .filter(token -> attempts.get(batchOf(token)) > 1)
+                        .count(),
+                unplannedCrashes,
+                fed,
+                topology.othersRows(),
+                inserts.size(),
+                feed.starts(),
+                tallies.get(0),
+                tallies.get(1));
     }
 
-    private Tally tally(String store) {
-        long[] counts = Stream.of(db.query("SELECT " + fed + " - uniqExactIf(id, id < " + fed
-                                + "), count() - uniqExact(id)," + " countIf(id >= " + fed + ") FROM " + store)
-                        .split("\t"))
-                .mapToLong(Long::parseLong)
-                .toArray();
-        return new Tally(counts[0], counts[1], counts[2]);
+    private static String batchOf(String token) {
+        return String.valueOf(token).replaceFirst("-again\\d+$", "");
     }
 }

@@ -122,10 +122,32 @@ class StagedFilesTest extends DeliveryTestBase {
         assertEachIdOnce();
     }
 
-    /** Flink 1.17 wrote the fixture, in another directory. Every later release has to restore it. */
     @Test
-    void restoresTheKeptSavepoint() throws Exception {
-        copy(Path.of(getClass().getResource("/savepoint-v1").toURI()), folder);
+    void aFullFileSystemIsReportedWithTheRoomThatIsNeeded() throws Exception {
+        String small = SmallFileSystem.SCHEME + "://" + staging();
+        JobClient job = start(
+                env(
+                        2,
+                        null,
+                        "restart-strategy.type",
+                        "none",
+                        NO_PERIODIC_CHECKPOINTS[0],
+                        "1h",
+                        NO_PERIODIC_CHECKPOINTS[2],
+                        "1h"),
+                exactlyOnce().setStagingPath(small));
+        feed(20_000);
+
+        assertThat(failureOf(job))
+                .containsPattern("No space left on device\\. .* had staged \\d+ KiB .* needs about \\d+ MiB")
+                .contains("shorten execution.checkpointing.interval");
+    }
+
+    /** Flink 1.17 wrote the fixtures, in another directory. Every later release has to restore them. */
+    @ParameterizedTest
+    @ValueSource(strings = {"/savepoint-v1", "/savepoint-0.1.0"})
+    void restoresTheKeptSavepoint(String fixture) throws Exception {
+        copy(Path.of(getClass().getResource(fixture).toURI()), folder);
         createFixtureTable();
         feed(300);
         finish(start(

@@ -24,22 +24,18 @@ import org.junit.jupiter.api.io.TempDir;
 /** Each feature works with the grants that the manual lists for it. */
 class GrantsTest {
     private static final Map<String, List<String>> USERS = Map.of(
-            "inserter", List.of("INSERT ON db.events", "INSERT ON db.letters"),
+            "inserter",
+            List.of("INSERT ON db.events", "INSERT ON db.letters"),
             "creator",
-                    List.of(
-                            "INSERT ON db.events",
-                            "CREATE TABLE, INSERT ON db.new_letters",
-                            "TABLE ENGINE ON MergeTree"),
-            "through", List.of("INSERT ON db.spread", "INSERT ON db.part"),
-            "direct", List.of("INSERT ON db.part", "SHOW COLUMNS ON db.spread", "SELECT ON system.clusters"),
+            List.of("INSERT ON db.events", "CREATE TABLE, INSERT ON db.new_letters", "TABLE ENGINE ON MergeTree"),
+            "through",
+            List.of("INSERT ON db.spread", "INSERT ON db.part"),
+            "direct",
+            List.of("INSERT ON db.part", "SHOW COLUMNS ON db.spread", "SELECT ON system.clusters"),
             "exact",
-                    List.of(
-                            "INSERT ON db.events",
-                            "SELECT ON system.parts",
-                            "SELECT ON system.merge_tree_settings",
-                            "SELECT ON system.events"),
+            List.of("INSERT, SELECT ON db.events", "SELECT ON system.parts"),
             "exact_through",
-                    List.of("INSERT ON db.spread", "INSERT ON db.part", "SELECT ON system.*", "REMOTE ON *.*"));
+            List.of("INSERT ON db.spread", "INSERT ON db.part", "SELECT ON system.*", "REMOTE ON *.*"));
 
     private static EmbeddedCluster cluster;
     private static EmbeddedClickHouse entry;

@@ -4,12 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flinkhouse.testkit.Await;
 import io.flinkhouse.testkit.TestDatabase;
+import io.flinkhouse.testkit.proxy.FaultProxy;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryType;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.connector.clickhouse.options.SinkOptions;
@@ -92,6 +96,50 @@ class ManyTablesTest {
 
         Await.until(() -> census(tables).equals("8\t8\t8"));
         Flink.cancel(job);
+    }
+
+    /** {@code -Dtables=2000} gives the size of the manual's figure. */
+    @Test
+    void exactlyOnceAsksTheServerAboutAsOftenAsAtLeastOnce() throws Exception {
+        List<String> tables = tables(Integer.getInteger("tables", 40));
+        int rounds = 4;
+        Map<DeliveryGuarantee, Integer> queries = new EnumMap<>(DeliveryGuarantee.class);
+        for (DeliveryGuarantee guarantee : List.of(DeliveryGuarantee.AT_LEAST_ONCE, DeliveryGuarantee.EXACTLY_ONCE)) {
+            try (FaultProxy proxy = FaultProxy.start(db)) {
+                long start = System.nanoTime();
+                StreamExecutionEnvironment env = Flink.env("execution.checkpointing.interval", "100ms");
+                Feed<Event> feed = new Feed<>(Event.TYPE);
+                feed.streamIn(env)
+                        .sinkTo(sink(guarantee)
+                                .setUrl(proxy.url())
+                                .setTableSelector(event -> tables.get((int) (event.id % tables.size())))
+                                .build());
+                JobClient job = env.executeAsync();
+                for (int round = 1; round <= rounds; round++) {
+                    int inserts = round * tables.size();
+                    feed.add(Event.range(inserts - tables.size(), inserts));
+                    while (proxy.inserts().size() < inserts
+                            && !job.getJobExecutionResult().isDone()) {
+                        Thread.sleep(100);
+                    }
+                }
+                feed.end();
+                Flink.await(job);
+                queries.put(guarantee, proxy.requests().size() - proxy.inserts().size());
+                System.out.printf(
+                        "%s, %d tables: %d inserts and %d other queries in %d s%n",
+                        guarantee,
+                        tables.size(),
+                        proxy.inserts().size(),
+                        queries.get(guarantee),
+                        TimeUnit.NANOSECONDS.toSeconds(System.nanoTime() - start));
+            }
+        }
+
+        assertThat(census(tables))
+                .isEqualTo(2 * rounds * tables.size() + "\t" + rounds * tables.size() + "\t" + tables.size());
+        // Seven to open a table in the writer and the committer, and a look at its columns before each later insert.
+        assertThat(queries.get(DeliveryGuarantee.EXACTLY_ONCE)).isLessThan((7 + rounds) * tables.size() + 50);
     }
 
     @Test

@@ -8,7 +8,6 @@ import com.clickhouse.data.ClickHouseFormat;
 import io.flinkhouse.testkit.Loopback;
 import io.flinkhouse.testkit.TestDatabase;
 import io.flinkhouse.testkit.proxy.FaultProxy;
-import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.connector.clickhouse.testing.Event;
 import org.apache.flink.connector.clickhouse.testing.Feed;
 import org.apache.flink.connector.clickhouse.testing.Flink;
@@ -80,9 +79,6 @@ class StartTest {
         assertThatThrownBy(() -> sink().setServerSetting("insert_deduplication_token", "x")
                         .build())
                 .hasMessageContaining("keep only the first");
-        assertThatThrownBy(() -> sink().setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE)
-                        .build())
-                .hasMessageContaining("setStagingPath");
         assertThatThrownBy(() -> Sinks.to(db, "t", ClickHouseSink.textBuilder(ClickHouseFormat.CSV))
                         .setServerSetting("input_format_csv_skip_first_lines", "1")
                         .build())

@@ -13,7 +13,6 @@ import static org.apache.flink.connector.clickhouse.options.SinkOptions.MAX_RETR
 import static org.apache.flink.connector.clickhouse.options.SinkOptions.MAX_TIME_IN_BUFFER;
 import static org.apache.flink.connector.clickhouse.options.SinkOptions.RETRY_TIMEOUT;
 import static org.apache.flink.connector.clickhouse.options.SinkOptions.SHARD_URLS;
-import static org.apache.flink.connector.clickhouse.options.SinkOptions.STAGING_PATH;
 import static org.apache.flink.connector.clickhouse.options.SinkOptions.TABLE_IDLE_TIMEOUT;
 import static org.apache.flink.connector.clickhouse.options.SinkOptions.ZERO_FOR_NULL;
 import static org.apache.flink.util.Preconditions.checkArgument;
@@ -57,10 +56,6 @@ public final class SinkConfig {
                 maxDeadLetterShare() >= 0 && maxDeadLetterShare() <= 1,
                 "%s must be between 0 and 1.",
                 DEAD_LETTER_MAX_SHARE.key());
-        checkArgument(
-                !isExactlyOnce() || options.getOptional(STAGING_PATH).isPresent(),
-                "Exactly-once needs a directory for staged batches: set %s (setStagingPath).",
-                STAGING_PATH.key());
         checkArgument(
                 options.get(DIRECT_SHARD_WRITES)
                         || options.getOptional(SHARD_URLS).isEmpty(),

@@ -6,6 +6,7 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.connector.sink2.Committer;
 import org.apache.flink.connector.clickhouse.internal.adapter.SinkAdapter;
 import org.apache.flink.connector.clickhouse.internal.adapter.WriterAdapter;
+import org.apache.flink.connector.clickhouse.internal.job.Checkpoints;
 import org.apache.flink.connector.clickhouse.internal.job.JobMode;
 import org.apache.flink.connector.clickhouse.internal.job.WriterContext;
 import org.apache.flink.connector.clickhouse.internal.spec.SinkSpec;
@@ -17,6 +18,7 @@ import org.apache.flink.connector.clickhouse.internal.writer.WriterState;
 import org.apache.flink.connector.clickhouse.internal.writer.WriterStateSerializer;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** The one sink behind every interface. It always has a committer, so a job can change its guarantee and lose nothing. */
 @Internal
@@ -29,23 +31,31 @@ public abstract class BaseSink<T> extends SinkAdapter<T, WriterState, StagedRang
     /** Known once the sink is part of a job graph. */
     private JobMode mode = JobMode.STREAMING;
 
+    private Checkpoints checkpoints = Checkpoints.UNKNOWN;
+
+    /** Declared again so that this package's sinks can read one another's. */
+    @Override
+    protected abstract SinkSpec<T> spec();
+
     @Override
     public DataStream<T> addPreWriteTopology(DataStream<T> records) {
         SinkSpec<T> spec = spec();
         spec.validate();
-        mode = JobChecks.check(spec, records);
+        StreamExecutionEnvironment env = records.getExecutionEnvironment();
+        checkpoints = JobChecks.checkpoints(env, checkpointDirectorySetInCode(env));
+        mode = JobChecks.check(spec, records, checkpoints);
         return spec.input().prepare(records);
     }
 
     @Override
     protected WriterAdapter<T, WriterState, StagedRange> openWriter(
             WriterContext context, Collection<WriterState> states) {
-        return ClickHouseWriter.open(spec(), id, mode, context, WriterState.merge(states));
+        return ClickHouseWriter.open(spec(), id, mode, checkpoints, context, WriterState.merge(states));
     }
 
     @Override
     protected Committer<StagedRange> openCommitter() {
-        return new StagedCommitter(spec(), mode, () -> SinkMetrics.ofThisTask(id));
+        return new StagedCommitter(spec(), mode, checkpoints, () -> SinkMetrics.ofThisTask(id));
     }
 
     @Override

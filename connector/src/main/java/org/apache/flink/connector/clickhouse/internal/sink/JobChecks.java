@@ -1,12 +1,15 @@
 package org.apache.flink.connector.clickhouse.internal.sink;
 
+import java.util.Optional;
 import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.configuration.ConfigOptions;
 import org.apache.flink.configuration.ExecutionOptions;
+import org.apache.flink.connector.clickhouse.internal.job.Checkpoints;
 import org.apache.flink.connector.clickhouse.internal.job.JobMode;
 import org.apache.flink.connector.clickhouse.internal.spec.SinkSpec;
+import org.apache.flink.connector.clickhouse.options.SinkOptions;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.transformations.WithBoundedness;
@@ -20,15 +23,38 @@ final class JobChecks {
             .defaultValue(true)
             .withFallbackKeys("execution.checkpointing.checkpoints-after-tasks-finish.enabled");
 
+    private static final ConfigOption<String> DIRECTORY = ConfigOptions.key("execution.checkpointing.dir")
+            .stringType()
+            .noDefaultValue()
+            .withFallbackKeys("state.checkpoints.dir", "state.backend.fs.checkpointdir");
+
     private JobChecks() {}
 
-    static <T> JobMode check(SinkSpec<T> spec, DataStream<T> records) {
-        if (isBatch(records)) {
-            return JobMode.BATCH;
-        }
+    static Checkpoints checkpoints(StreamExecutionEnvironment env, Optional<String> directorySetInCode) {
+        return new Checkpoints(
+                directorySetInCode.orElse(env.getConfiguration().get(DIRECTORY)),
+                env.getCheckpointConfig().getCheckpointInterval());
+    }
+
+    static <T> JobMode check(SinkSpec<T> spec, DataStream<T> records, Checkpoints checkpoints) {
+        boolean batch = isBatch(records);
         StreamExecutionEnvironment env = records.getExecutionEnvironment();
         if (spec.config().isExactlyOnce()) {
-            requireCheckpoints(env);
+            if (!batch) {
+                requireCheckpoints(env);
+            }
+            require(
+                    spec.config()
+                                    .options()
+                                    .getOptional(SinkOptions.STAGING_PATH)
+                                    .isPresent()
+                            || checkpoints.defaultStagingPath().isPresent(),
+                    "a directory for staged batches: give the job a checkpoint directory (" + DIRECTORY.key()
+                            + ", or state.checkpoints.dir before Flink 1.20), or set "
+                            + SinkOptions.STAGING_PATH.key() + " (setStagingPath)");
+        }
+        if (batch) {
+            return JobMode.BATCH;
         }
         return env.getCheckpointConfig().isExternalizedCheckpointsEnabled()
                 ? JobMode.STREAMING_RETAINED

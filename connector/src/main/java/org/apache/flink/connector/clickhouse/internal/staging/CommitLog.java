@@ -1,5 +1,6 @@
 package org.apache.flink.connector.clickhouse.internal.staging;
 
+import static org.apache.flink.connector.clickhouse.internal.staging.WriterDirectory.BATCH;
 import static org.apache.flink.connector.clickhouse.internal.staging.WriterDirectory.COMMITTED;
 import static org.apache.flink.connector.clickhouse.internal.staging.WriterDirectory.DONE;
 import static org.apache.flink.connector.clickhouse.internal.staging.WriterDirectory.SENDING;
@@ -15,10 +16,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
+import org.apache.flink.connector.clickhouse.core.exactlyonce.AttemptNote;
 import org.apache.flink.connector.clickhouse.core.exactlyonce.Journal;
-import org.apache.flink.connector.clickhouse.core.exactlyonce.Mark;
 import org.apache.flink.connector.clickhouse.internal.staging.WriterDirectory.Entry;
 import org.apache.flink.core.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -46,19 +48,36 @@ final class CommitLog {
         return sequence < committedBelow || done.contains(sequence);
     }
 
+    /** A file which shows that a batch staged after this checkpoint is stored, or may be. */
+    Optional<Path> recordOfBatchAfter(long checkpoint) {
+        Set<Long> later = ofKind(BATCH)
+                .filter(batch -> batch.detail >= checkpoint)
+                .map(batch -> batch.number)
+                .collect(Collectors.toSet());
+        return Stream.concat(
+                        ofKind(COMMITTED).filter(record -> record.detail >= checkpoint),
+                        Stream.concat(ofKind(DONE), ofKind(SENDING)).filter(record -> later.contains(record.number)))
+                .map(record -> record.file.getPath())
+                .findFirst();
+    }
+
     void recordCommitted(long sequence) throws IOException {
         StagingFiles.write(directory.file(DONE, sequence), new ByteBuf());
         done.add(sequence);
     }
 
     /** Folds the records into one, and deletes the committed batches. The new record is written first. */
-    void compact() throws IOException {
+    void compact(long afterCheckpoint) throws IOException {
         long below = committedBelow;
         while (done.contains(below)) {
             below++;
         }
         if (below > committedBelow) {
-            StagingFiles.write(directory.file(COMMITTED, below), new ByteBuf());
+            long end = below;
+            long latest = Stream.concat(ofKind(COMMITTED), ofKind(BATCH).filter(batch -> batch.number < end))
+                    .mapToLong(entry -> entry.detail)
+                    .reduce(afterCheckpoint, Math::max);
+            StagingFiles.write(directory.file(COMMITTED, below, latest), new ByteBuf());
         }
         for (Entry entry : directory.list()) {
             boolean isRecord = entry.kind.equals(COMMITTED) || entry.kind.equals(DONE);
@@ -71,20 +90,20 @@ final class CommitLog {
     Journal journal(long sequence) {
         return new Journal() {
             @Override
-            public @Nullable Mark recall() {
+            public @Nullable AttemptNote recall() {
                 return ofKind(SENDING)
                         .filter(entry -> entry.number == sequence)
                         .flatMap(entry -> read(entry.file.getPath()).stream())
-                        .max(Comparator.comparingInt(Mark::ordinal))
+                        .max(Comparator.comparingInt(AttemptNote::ordinal))
                         .orElse(null);
             }
 
             @Override
-            public void remember(Mark mark) {
+            public void remember(AttemptNote note) {
                 ByteBuf content = new ByteBuf();
                 try {
-                    mark.write(new DataOutputStream(content.asOutputStream()));
-                    StagingFiles.write(directory.file(SENDING, sequence, mark.ordinal()), content);
+                    note.write(new DataOutputStream(content.asOutputStream()));
+                    StagingFiles.write(directory.file(SENDING, sequence, note.ordinal()), content);
                 } catch (IOException e) {
                     throw new UncheckedIOException(e);
                 }
@@ -102,11 +121,11 @@ final class CommitLog {
         };
     }
 
-    private static Optional<Mark> read(Path file) {
+    private static Optional<AttemptNote> read(Path file) {
         ByteBuf content = new ByteBuf();
         try {
             StagingFiles.read(file, content);
-            return Optional.of(Mark.read(new DataInputStream(new ByteArrayInputStream(content.toArray()))));
+            return Optional.of(AttemptNote.read(new DataInputStream(new ByteArrayInputStream(content.toArray()))));
         } catch (EOFException e) {
             // The attempt that it announces was never made.
             return Optional.empty();

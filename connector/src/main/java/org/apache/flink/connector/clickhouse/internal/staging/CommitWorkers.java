@@ -22,6 +22,7 @@ import org.apache.flink.connector.clickhouse.core.delivery.Destination;
 import org.apache.flink.connector.clickhouse.core.delivery.SenderPool;
 import org.apache.flink.connector.clickhouse.core.error.ConnectorException;
 import org.apache.flink.connector.clickhouse.core.exactlyonce.ExactlyOnceGuard;
+import org.apache.flink.connector.clickhouse.core.exactlyonce.RecentStates;
 import org.apache.flink.connector.clickhouse.core.exactlyonce.StagedBatch;
 import org.apache.flink.connector.clickhouse.core.exactlyonce.Stores;
 import org.apache.flink.connector.clickhouse.core.exactlyonce.UnsettledBatchException;
@@ -48,11 +49,12 @@ final class CommitWorkers implements AutoCloseable {
 
     private final DeadLetters deadLetters;
     private final BatchSender sender;
-    // Short-lived, since views and deduplication windows may change under a running job.
+    // Each commit checks the columns and the views. This is for what else may change under a running job.
     private final Cache<List<Object>, Destination> destinations =
-            CacheBuilder.newBuilder().expireAfterWrite(30, TimeUnit.SECONDS).build();
+            CacheBuilder.newBuilder().expireAfterWrite(10, TimeUnit.MINUTES).build();
     private final Cache<Destination, Stores> stores =
-            CacheBuilder.newBuilder().expireAfterWrite(30, TimeUnit.SECONDS).build();
+            CacheBuilder.newBuilder().weakKeys().build();
+    private final RecentStates states = new RecentStates();
     private final DeliveryListener listener;
 
     CommitWorkers(SinkSpec<?> spec, JobMode mode, DeliveryListener listener) {
@@ -143,19 +145,15 @@ final class CommitWorkers implements AutoCloseable {
 
     private void insert(Batch batch, WriterDirectory directory, long sequence, CommitLog log) {
         List<String> resend = names(SinkOptions.RESEND_BATCHES);
-        Stores behind = stores.getIfPresent(batch.destination());
-        if (behind == null) {
-            behind = Stores.behind(batch.destination());
-            stores.put(batch.destination(), behind);
-        }
+        ExactlyOnceGuard guard = new ExactlyOnceGuard(
+                batch,
+                stores.asMap().computeIfAbsent(batch.destination(), Stores::behind),
+                states,
+                log.journal(sequence),
+                resend.contains("*") || resend.contains(batch.name()));
         try {
-            sender.send(
-                    batch,
-                    new ExactlyOnceGuard(
-                            batch,
-                            behind,
-                            log.journal(sequence),
-                            resend.contains("*") || resend.contains(batch.name())));
+            sender.send(batch, guard);
+            stores.put(batch.destination(), guard.stores());
             deadLetters.flush();
             log.recordCommitted(sequence);
         } catch (UnsettledBatchException e) {

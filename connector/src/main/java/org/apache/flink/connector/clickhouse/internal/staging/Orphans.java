@@ -3,8 +3,11 @@ package org.apache.flink.connector.clickhouse.internal.staging;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.connector.clickhouse.core.error.ConnectorException;
@@ -13,7 +16,6 @@ import org.apache.flink.connector.clickhouse.internal.job.JobMode;
 import org.apache.flink.connector.clickhouse.options.SinkOptions;
 import org.apache.flink.core.fs.Path;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,14 +31,15 @@ public final class Orphans {
     private static final long SWEEP_INTERVAL_MILLIS = TimeUnit.HOURS.toMillis(1);
 
     private final Map<String, Long> inherited;
-    private final @Nullable String stagingPath;
+    private final StagingPaths paths;
+    private final Set<String> pathsInUse = new TreeSet<>();
     private final long ageMillis;
     private long nextSweepMillis;
 
     /** @param stagedUnder directories in the staging path, each with the last of its checkpoints that this job descends from */
-    public Orphans(Map<String, Long> stagedUnder, SinkConfig config) {
+    public Orphans(Map<String, Long> stagedUnder, StagingPaths paths, SinkConfig config) {
         this.inherited = new TreeMap<>(stagedUnder);
-        this.stagingPath = config.options().get(SinkOptions.STAGING_PATH);
+        this.paths = paths;
         this.ageMillis = config.options().get(SinkOptions.STAGING_ORPHAN_AGE).toMillis();
     }
 
@@ -80,24 +83,36 @@ public final class Orphans {
     /** Returns the directories that still hold batches to delete later. */
     public Map<String, Long> sweepIfDue() {
         long now = System.currentTimeMillis();
-        if (stagingPath != null && now >= nextSweepMillis) {
+        if (now >= nextSweepMillis) {
             nextSweepMillis = now + Math.min(SWEEP_INTERVAL_MILLIS, ageMillis);
+            pathsInUse.clear();
             inherited.entrySet().removeIf(entry -> sweep(entry, now - ageMillis));
         }
         return new TreeMap<>(inherited);
     }
 
+    /** The staging paths that hold the directories of the last sweep. */
+    public Set<String> stagingPaths() {
+        return new TreeSet<>(pathsInUse);
+    }
+
     /** Returns whether no orphan is left. */
     private boolean sweep(Map.Entry<String, Long> place, long stagedBeforeMillis) {
-        Path path = new Path(stagingPath, place.getKey());
         try {
+            Optional<String> root = paths.holding(place.getKey());
+            if (root.isEmpty()) {
+                return true;
+            }
             boolean clean = true;
-            for (WriterDirectory directory : WriterDirectory.at(path)) {
+            for (WriterDirectory directory : WriterDirectory.at(new Path(root.get(), place.getKey()))) {
                 clean &= sweep(directory, place.getValue(), stagedBeforeMillis);
+            }
+            if (!clean) {
+                pathsInUse.add(root.get());
             }
             return clean;
         } catch (IOException e) {
-            LOG.warn("Cannot clean up {} now.", path, e);
+            LOG.warn("Cannot clean up {} now.", place.getKey(), e);
             return false;
         }
     }

@@ -2,11 +2,14 @@ package org.apache.flink.connector.clickhouse.internal.staging;
 
 import java.io.IOException;
 import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.connector.sink2.Committer;
 import org.apache.flink.connector.clickhouse.core.delivery.DeliveryListener;
 import org.apache.flink.connector.clickhouse.core.error.ConnectorException;
+import org.apache.flink.connector.clickhouse.internal.job.Checkpoints;
 import org.apache.flink.connector.clickhouse.internal.job.JobMode;
 import org.apache.flink.connector.clickhouse.internal.spec.SinkSpec;
 import org.apache.flink.connector.clickhouse.options.SinkOptions;
@@ -19,11 +22,14 @@ public final class StagedCommitter implements Committer<StagedRange> {
     private final SinkSpec<?> spec;
     private final Supplier<DeliveryListener> listener;
     private final JobMode mode;
+    private final Checkpoints checkpoints;
     private @Nullable CommitWorkers workers;
 
     /** @param listener asked on the task's thread before each commit */
-    public StagedCommitter(SinkSpec<?> spec, JobMode mode, Supplier<DeliveryListener> listener) {
+    public StagedCommitter(
+            SinkSpec<?> spec, JobMode mode, Checkpoints checkpoints, Supplier<DeliveryListener> listener) {
         this.mode = mode;
+        this.checkpoints = checkpoints;
         this.spec = spec;
         this.listener = listener;
     }
@@ -32,17 +38,21 @@ public final class StagedCommitter implements Committer<StagedRange> {
     public void commit(Collection<CommitRequest<StagedRange>> requests) throws IOException, InterruptedException {
         for (CommitRequest<StagedRange> request : requests) {
             StagedRange range = request.getCommittable();
-            WriterDirectory directory = new WriterDirectory(new Path(stagingPath(), range.directory));
+            WriterDirectory directory = new WriterDirectory(new Path(stagingPath(range), range.directory));
             CommitLog log = new CommitLog(directory);
             workers().commit(directory, range, log);
-            log.compact();
+            log.compact(range.afterCheckpoint);
         }
     }
 
-    private String stagingPath() {
-        return spec.config()
-                .options()
-                .getOptional(SinkOptions.STAGING_PATH)
+    private String stagingPath(StagedRange range) throws IOException {
+        Optional<String> recorded = Optional.ofNullable(range.stagingPath);
+        return new StagingPaths(
+                        spec.config(), checkpoints, recorded.map(List::of).orElse(List.of()))
+                .holding(range.directory)
+                // The error for a missing file then names it.
+                .or(() -> spec.config().options().getOptional(SinkOptions.STAGING_PATH))
+                .or(() -> recorded)
                 .orElseThrow(() -> mode.lasting(new ConnectorException(
                         "The job resumes from a state with staged batches. Set " + SinkOptions.STAGING_PATH.key()
                                 + " as it was then, whatever the delivery guarantee is now.")));

@@ -1,15 +1,20 @@
 package org.apache.flink.connector.clickhouse.internal.staging;
 
+import com.google.common.base.Strings;
 import java.io.IOException;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.connector.clickhouse.core.error.Versions;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
+import org.jspecify.annotations.Nullable;
 
 /** The batches that one writer staged between two checkpoints. Its size does not depend on how many there are. */
 @Internal
 public final class StagedRange {
+    /** As it was when the batches were staged. Version 1 does not say. */
+    final @Nullable String stagingPath;
+
     /** Relative to the staging path. */
     final String directory;
 
@@ -17,7 +22,8 @@ public final class StagedRange {
     final long first;
     final long end;
 
-    StagedRange(String directory, long afterCheckpoint, long first, long end) {
+    StagedRange(@Nullable String stagingPath, String directory, long afterCheckpoint, long first, long end) {
+        this.stagingPath = stagingPath;
         this.directory = directory;
         this.afterCheckpoint = afterCheckpoint;
         this.first = first;
@@ -26,7 +32,7 @@ public final class StagedRange {
 
     /** The stored form. */
     public static final class Serializer implements SimpleVersionedSerializer<StagedRange> {
-        private static final int VERSION = 1;
+        private static final int VERSION = 2;
 
         @Override
         public int getVersion() {
@@ -36,6 +42,7 @@ public final class StagedRange {
         @Override
         public byte[] serialize(StagedRange range) throws IOException {
             DataOutputSerializer out = new DataOutputSerializer(128);
+            out.writeUTF(Strings.nullToEmpty(range.stagingPath));
             out.writeUTF(range.directory);
             out.writeLong(range.afterCheckpoint);
             out.writeLong(range.first);
@@ -45,9 +52,12 @@ public final class StagedRange {
 
         @Override
         public StagedRange deserialize(int version, byte[] bytes) throws IOException {
-            Versions.require(version, VERSION, "list of staged batches");
+            if (version != 1) {
+                Versions.require(version, VERSION, "list of staged batches");
+            }
             DataInputDeserializer in = new DataInputDeserializer(bytes);
-            return new StagedRange(in.readUTF(), in.readLong(), in.readLong(), in.readLong());
+            String stagingPath = version == 1 ? null : Strings.emptyToNull(in.readUTF());
+            return new StagedRange(stagingPath, in.readUTF(), in.readLong(), in.readLong(), in.readLong());
         }
     }
 }

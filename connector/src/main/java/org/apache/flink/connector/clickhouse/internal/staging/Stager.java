@@ -2,12 +2,14 @@ package org.apache.flink.connector.clickhouse.internal.staging;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.io.CountingOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.WeakHashMap;
 import java.util.stream.Collectors;
@@ -19,32 +21,42 @@ import org.apache.flink.connector.clickhouse.core.delivery.Destination;
 import org.apache.flink.connector.clickhouse.core.exactlyonce.Preconditions;
 import org.apache.flink.connector.clickhouse.core.exactlyonce.StagedBatch;
 import org.apache.flink.connector.clickhouse.core.schema.Column;
-import org.apache.flink.connector.clickhouse.internal.config.SinkConfig;
+import org.apache.flink.connector.clickhouse.internal.job.Checkpoints;
 import org.apache.flink.connector.clickhouse.internal.job.JobMode;
 import org.apache.flink.connector.clickhouse.internal.job.WriterContext;
-import org.apache.flink.connector.clickhouse.options.SinkOptions;
 import org.apache.flink.core.fs.Path;
 
 /** Writes one writer's batches to files, and hands them to the committer at each checkpoint. */
 @Internal
 public final class Stager implements Closeable {
+    private final String stagingPath;
     private final Path ofThisSink;
     private final WriterDirectory directory;
     private final Orphans orphans;
-    private final Map<Destination, List<String>> checkedColumns = new WeakHashMap<>();
+    private final Replays replays;
+    private final SpaceEstimate space;
+    private final Preconditions preconditions = new Preconditions();
+    private final Map<Destination, Set<List<String>>> checkedColumns = new WeakHashMap<>();
     private long lastCheckpoint;
     private long handedOver;
     private long next;
 
-    public Stager(SinkConfig config, String sinkId, WriterContext context, JobMode mode, Orphans orphans) {
+    public Stager(
+            StagingPaths paths,
+            String sinkId,
+            WriterContext context,
+            JobMode mode,
+            Checkpoints checkpoints,
+            Orphans orphans) {
+        space = new SpaceEstimate(mode == JobMode.BATCH ? -1 : checkpoints.intervalMillis(), context.parallelism());
         this.orphans = orphans;
         // The same for every attempt of this sink in this job, and for nothing else.
         Map<String, String> scope = context.metrics().getAllVariables();
         UUID owner =
                 UUID.nameUUIDFromBytes((sinkId + scope.get("<job_id>") + scope.get("<operator_id>")).getBytes(UTF_8));
-        String staging = config.options().get(SinkOptions.STAGING_PATH);
+        stagingPath = paths.own();
         try {
-            Path given = new Path(staging, owner.toString());
+            Path given = new Path(stagingPath, owner.toString());
             ofThisSink = given.makeQualified(given.getFileSystem());
             directory = WriterDirectory.fresh(ofThisSink, context.subtask(), context.parallelism(), context.attempt());
             orphans.adoptEarlierAttempts(
@@ -53,9 +65,27 @@ public final class Stager implements Closeable {
                 throw new IOException("the directory cannot be created");
             }
         } catch (IOException e) {
-            throw new UncheckedIOException("Cannot stage batches under " + staging + ": " + e.getMessage(), e);
+            throw cannotStage(e);
         }
+        replays = new Replays(paths, ofThisSink);
         lastCheckpoint = context.restoredCheckpoint().orElse(0);
+    }
+
+    private UncheckedIOException cannotStage(IOException cause) {
+        return new UncheckedIOException("Cannot stage batches under " + stagingPath + ": " + cause.getMessage(), cause);
+    }
+
+    /** Refuses a restored state after which rows were committed, unless the user accepts them twice. */
+    public void checkRestored(Map<String, Long> stagedUnder, boolean acceptsReplay) {
+        try {
+            replays.check(stagedUnder, lastCheckpoint, acceptsReplay);
+        } catch (IOException e) {
+            throw cannotStage(e);
+        }
+    }
+
+    public String stagingPath() {
+        return stagingPath;
     }
 
     /** Refuses a table that cannot take these records exactly once. */
@@ -69,9 +99,10 @@ public final class Stager implements Closeable {
     }
 
     private void check(Destination destination, List<String> columns) {
-        if (!columns.equals(checkedColumns.get(destination))) {
-            Preconditions.check(destination, columns);
-            checkedColumns.put(destination, columns);
+        Set<List<String>> checked = checkedColumns.computeIfAbsent(destination, any -> new HashSet<>());
+        if (!checked.contains(columns)) {
+            preconditions.require(destination, columns);
+            checked.add(columns);
         }
     }
 
@@ -82,10 +113,12 @@ public final class Stager implements Closeable {
         Batch batch = new Batch(destination, directory.batchName(next), payload, ordered);
         Path file = directory.file(WriterDirectory.BATCH, next++, lastCheckpoint);
         return () -> {
-            try (OutputStream out = StagingFiles.create(file)) {
+            try (CountingOutputStream out = new CountingOutputStream(StagingFiles.create(file))) {
                 StagedBatch.write(batch, out);
+                space.staged(out.getCount());
             } catch (IOException e) {
-                throw new UncheckedIOException("Cannot stage a batch as " + file + ": " + e.getMessage(), e);
+                throw new UncheckedIOException(
+                        "Cannot stage a batch as " + file + ": " + e.getMessage() + space.advice(e), e);
             }
         };
     }
@@ -96,12 +129,13 @@ public final class Stager implements Closeable {
         handedOver = next;
         return first == next
                 ? List.of()
-                : List.of(new StagedRange(directory.relativePath(), lastCheckpoint, first, next));
+                : List.of(new StagedRange(stagingPath, directory.relativePath(), lastCheckpoint, first, next));
     }
 
     /** Notes a checkpoint, and returns the directory of all the sink's writers. */
     public String checkpointed(long checkpointId) {
         lastCheckpoint = checkpointId;
+        space.checkpointed();
         return ofThisSink.getName();
     }
 

@@ -1,5 +1,7 @@
 package org.apache.flink.connector.clickhouse.internal.staging;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,6 +18,8 @@ final class StagingFiles {
     /** The JDK copies each read through a native buffer of its size. */
     private static final int READ_BYTES = 1 << 17;
 
+    private static final int LISTINGS = 100;
+
     private StagingFiles() {}
 
     static OutputStream create(Path file) throws IOException {
@@ -25,6 +29,18 @@ final class StagingFiles {
     static void write(Path file, Body content) throws IOException {
         try (OutputStream out = create(file)) {
             content.writeTo(out);
+        }
+    }
+
+    static void writeText(Path file, String text) throws IOException {
+        try (OutputStream out = create(file)) {
+            out.write(text.getBytes(UTF_8));
+        }
+    }
+
+    static String readText(Path file) throws IOException {
+        try (InputStream in = file.getFileSystem().open(file)) {
+            return new String(in.readAllBytes(), UTF_8);
         }
     }
 
@@ -41,13 +57,23 @@ final class StagingFiles {
         file.getFileSystem().delete(file, false);
     }
 
-    /** Empty if the directory is not there. */
+    /** Empty if the directory is not there. Flink's local file system says the same when an entry vanishes meanwhile. */
     static List<FileStatus> list(Path directory) throws IOException {
-        try {
-            FileStatus[] entries = directory.getFileSystem().listStatus(directory);
-            return entries == null ? List.of() : List.of(entries);
-        } catch (FileNotFoundException e) {
-            return List.of();
+        FileSystem files = directory.getFileSystem();
+        FileNotFoundException last = null;
+        for (int i = 0; i < LISTINGS; i++) {
+            try {
+                FileStatus[] entries = files.listStatus(directory);
+                if (entries != null) {
+                    return List.of(entries);
+                }
+            } catch (FileNotFoundException e) {
+                last = e;
+            }
+            if (!files.exists(directory)) {
+                return List.of();
+            }
         }
+        throw new IOException("Cannot list " + directory + ", although it exists.", last);
     }
 }

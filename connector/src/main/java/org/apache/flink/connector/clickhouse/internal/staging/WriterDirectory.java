@@ -7,7 +7,7 @@ import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.apache.flink.connector.clickhouse.core.exactlyonce.Mark;
+import org.apache.flink.connector.clickhouse.core.exactlyonce.AttemptNote;
 import org.apache.flink.core.fs.FileStatus;
 import org.apache.flink.core.fs.Path;
 
@@ -17,10 +17,10 @@ import org.apache.flink.core.fs.Path;
  *
  * <ul>
  *   <li>{@code batch-N-C}: batch N, staged after checkpoint C
- *   <li>{@code sending-N-K}: the K-th {@link Mark} of batch N, which may be stored
+ *   <li>{@code sending-N-K}: the K-th {@link AttemptNote} of batch N, which may be stored
  *   <li>{@code rows-N}: the body of batch N, for the user who has to settle it
  *   <li>{@code done-N}: batch N is committed
- *   <li>{@code committed-N}: every batch below N is committed
+ *   <li>{@code committed-N-C}: every batch below N is committed, and the last was staged after checkpoint C
  * </ul>
  */
 final class WriterDirectory {

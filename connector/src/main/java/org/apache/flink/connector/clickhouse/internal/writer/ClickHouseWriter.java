@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.flink.annotation.Internal;
@@ -14,6 +15,7 @@ import org.apache.flink.connector.clickhouse.core.delivery.Batch;
 import org.apache.flink.connector.clickhouse.core.delivery.BatchSender;
 import org.apache.flink.connector.clickhouse.core.error.ConnectorException;
 import org.apache.flink.connector.clickhouse.core.error.GaveUpException;
+import org.apache.flink.connector.clickhouse.core.raw.reader.Context;
 import org.apache.flink.connector.clickhouse.core.route.BatchLimits;
 import org.apache.flink.connector.clickhouse.core.route.Batcher;
 import org.apache.flink.connector.clickhouse.core.route.Lanes;
@@ -21,12 +23,15 @@ import org.apache.flink.connector.clickhouse.core.route.Servers;
 import org.apache.flink.connector.clickhouse.internal.adapter.WriterAdapter;
 import org.apache.flink.connector.clickhouse.internal.config.SinkConfig;
 import org.apache.flink.connector.clickhouse.internal.deadletter.DeadLetters;
+import org.apache.flink.connector.clickhouse.internal.job.Checkpoints;
 import org.apache.flink.connector.clickhouse.internal.job.JobMode;
 import org.apache.flink.connector.clickhouse.internal.job.WriterContext;
 import org.apache.flink.connector.clickhouse.internal.spec.SinkSpec;
 import org.apache.flink.connector.clickhouse.internal.staging.Orphans;
 import org.apache.flink.connector.clickhouse.internal.staging.StagedRange;
 import org.apache.flink.connector.clickhouse.internal.staging.Stager;
+import org.apache.flink.connector.clickhouse.internal.staging.StagingPaths;
+import org.apache.flink.connector.clickhouse.options.SinkOptions;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.util.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -45,10 +50,15 @@ public final class ClickHouseWriter<T> implements WriterAdapter<T, WriterState, 
 
     /** Connects, and checks all that can be checked before the first record. */
     public static <T> ClickHouseWriter<T> open(
-            SinkSpec<T> spec, String sinkId, JobMode mode, WriterContext context, WriterState state) {
+            SinkSpec<T> spec,
+            String sinkId,
+            JobMode mode,
+            Checkpoints checkpoints,
+            WriterContext context,
+            WriterState state) {
         Closer resources = Closer.create();
         try {
-            return new ClickHouseWriter<>(spec, sinkId, mode, context, state, resources);
+            return new ClickHouseWriter<>(spec, sinkId, mode, checkpoints, context, state, resources);
         } catch (RuntimeException e) {
             IOUtils.closeQuietly(resources);
             // On a first start, a restart would only hide the mistake. Later it may outlast an outage or an ALTER.
@@ -62,7 +72,13 @@ public final class ClickHouseWriter<T> implements WriterAdapter<T, WriterState, 
     }
 
     private ClickHouseWriter(
-            SinkSpec<T> spec, String sinkId, JobMode mode, WriterContext context, WriterState state, Closer resources) {
+            SinkSpec<T> spec,
+            String sinkId,
+            JobMode mode,
+            Checkpoints checkpoints,
+            WriterContext context,
+            WriterState state,
+            Closer resources) {
         this.context = context;
         this.resources = resources;
         SinkConfig config = spec.config();
@@ -78,8 +94,14 @@ public final class ClickHouseWriter<T> implements WriterAdapter<T, WriterState, 
         deadLetters.prepare();
 
         EncoderFactory<T> encoders = spec.input().open(context, servers.replicas());
-        orphans = new Orphans(state.stagedUnder, config);
-        stager = config.isExactlyOnce() ? resources.register(new Stager(config, sinkId, context, mode, orphans)) : null;
+        StagingPaths paths = new StagingPaths(config, checkpoints, state.stagingPaths);
+        orphans = new Orphans(state.stagedUnder, paths, config);
+        stager = config.isExactlyOnce()
+                ? resources.register(new Stager(paths, sinkId, context, mode, checkpoints, orphans))
+                : null;
+        if (stager != null) {
+            stager.checkRestored(state.stagedUnder, config.options().get(SinkOptions.ACCEPT_REPLAY));
+        }
         queue = new BatchQueue(
                 config,
                 limits,
@@ -138,10 +160,12 @@ public final class ClickHouseWriter<T> implements WriterAdapter<T, WriterState, 
     @Override
     public List<WriterState> snapshotState(long checkpointId) {
         Map<String, Long> stagedUnder = orphans.sweepIfDue();
+        Set<String> stagingPaths = orphans.stagingPaths();
         if (stager != null) {
             stagedUnder.put(stager.checkpointed(checkpointId), checkpointId);
+            stagingPaths.add(stager.stagingPath());
         }
-        return List.of(new WriterState(lanes.snapshots(), stagedUnder));
+        return List.of(new WriterState(lanes.snapshots(), stagedUnder, stagingPaths));
     }
 
     @Override

@@ -17,7 +17,7 @@ import org.apache.flink.runtime.execution.SuppressRestartsException;
 @Internal
 public final class WriterStateSerializer implements SimpleVersionedSerializer<WriterState> {
     // ClickHouse's own connector keeps its state under the same name and numbers its versions from 1.
-    private static final int VERSION = 1001;
+    private static final int VERSION = 1002;
     private static final int FIRST_OWN_VERSION = 1001;
     private static final long ASYNC_SINK_MARK = -1;
 
@@ -42,6 +42,10 @@ public final class WriterStateSerializer implements SimpleVersionedSerializer<Wr
             out.writeUTF(directory.getKey());
             out.writeLong(directory.getValue());
         }
+        out.writeInt(state.stagingPaths.size());
+        for (String path : state.stagingPaths) {
+            out.writeUTF(path);
+        }
         return out.getCopyOfBuffer();
     }
 
@@ -53,7 +57,9 @@ public final class WriterStateSerializer implements SimpleVersionedSerializer<Wr
             requireNoUnsentRows(in);
             return state;
         }
-        Versions.require(version, VERSION, "sink state");
+        if (version != FIRST_OWN_VERSION) {
+            Versions.require(version, VERSION, "sink state");
+        }
         for (int tables = in.readInt(); tables > 0; tables--) {
             List<byte[]> snapshots = new ArrayList<>();
             state.encoders.put(in.readUTF(), snapshots);
@@ -63,6 +69,9 @@ public final class WriterStateSerializer implements SimpleVersionedSerializer<Wr
         }
         for (int directories = in.readInt(); directories > 0; directories--) {
             state.stagedUnder.put(in.readUTF(), in.readLong());
+        }
+        for (int paths = version == FIRST_OWN_VERSION ? 0 : in.readInt(); paths > 0; paths--) {
+            state.stagingPaths.add(in.readUTF());
         }
         return state;
     }

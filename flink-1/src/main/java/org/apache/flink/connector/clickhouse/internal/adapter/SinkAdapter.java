@@ -2,15 +2,19 @@ package org.apache.flink.connector.clickhouse.internal.adapter;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.connector.sink2.Committer;
 import org.apache.flink.api.connector.sink2.StatefulSink;
 import org.apache.flink.connector.clickhouse.internal.job.WriterContext;
 import org.apache.flink.connector.clickhouse.internal.spec.SinkSpec;
+import org.apache.flink.runtime.state.CheckpointStorage;
+import org.apache.flink.runtime.state.storage.FileSystemCheckpointStorage;
 import org.apache.flink.streaming.api.connector.sink2.CommittableMessage;
 import org.apache.flink.streaming.api.connector.sink2.WithPreCommitTopology;
 import org.apache.flink.streaming.api.connector.sink2.WithPreWriteTopology;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** The sink interfaces of Flink 1.x, for records {@code T}, writer state {@code S} and committables {@code C}. */
 @Internal
@@ -23,6 +27,15 @@ public abstract class SinkAdapter<T, S, C>
     protected abstract WriterAdapter<T, S, C> openWriter(WriterContext context, Collection<S> states);
 
     protected abstract Committer<C> openCommitter();
+
+    protected static Optional<String> checkpointDirectorySetInCode(StreamExecutionEnvironment env) {
+        CheckpointStorage storage = env.getCheckpointConfig().getCheckpointStorage();
+        return storage instanceof FileSystemCheckpointStorage
+                ? Optional.of(((FileSystemCheckpointStorage) storage)
+                        .getCheckpointPath()
+                        .toString())
+                : Optional.empty();
+    }
 
     @Override
     public WriterAdapter<T, S, C> createWriter(InitContext context) {

@@ -2,6 +2,7 @@ package org.apache.flink.connector.clickhouse.internal.adapter;
 
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.connector.sink2.Committer;
 import org.apache.flink.api.connector.sink2.CommitterInitContext;
@@ -12,6 +13,7 @@ import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.connector.clickhouse.internal.job.WriterContext;
 import org.apache.flink.connector.clickhouse.internal.spec.SinkSpec;
 import org.apache.flink.streaming.api.connector.sink2.SupportsPreWriteTopology;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.lineage.LineageVertex;
 import org.apache.flink.streaming.api.lineage.LineageVertexProvider;
 
@@ -30,6 +32,11 @@ public abstract class SinkAdapter<T, S, C>
     protected abstract WriterAdapter<T, S, C> openWriter(WriterContext context, Collection<S> states);
 
     protected abstract Committer<C> openCommitter();
+
+    /** Flink 2.x takes it from the configuration alone. */
+    protected static Optional<String> checkpointDirectorySetInCode(StreamExecutionEnvironment env) {
+        return Optional.empty();
+    }
 
     @Override
     public WriterAdapter<T, S, C> createWriter(WriterInitContext context) {
