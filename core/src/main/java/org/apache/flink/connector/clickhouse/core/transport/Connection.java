@@ -119,12 +119,12 @@ public final class Connection implements Queries, AutoCloseable {
     }
 
     /**
-     * A setting that the server has lost since it was asked is a sign of a rolling upgrade or a changed profile. The
+     * A setting that the server has lost since it was asked is a sign of replicas on different releases. The
      * server is then asked again before the next attempt.
      */
     RequestException reconsider(RequestException failure) {
         ServerSettings known = serverSettings;
-        if (known == null || !ServerErrors.isAboutSetting(failure)) {
+        if (known == null || failure.code() != ServerErrors.UNKNOWN_SETTING) {
             return failure;
         }
         serverSettings = null;

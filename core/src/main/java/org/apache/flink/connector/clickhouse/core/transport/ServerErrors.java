@@ -12,7 +12,7 @@ public final class ServerErrors {
     public static final int UNKNOWN_DATABASE = 81;
 
     public static final int ACCESS_DENIED = 497;
-    private static final int UNKNOWN_SETTING = 115;
+    static final int UNKNOWN_SETTING = 115;
     private static final int INCORRECT_DATA = 117;
     private static final int READONLY = 164;
     private static final int SETTING_CONSTRAINT_VIOLATION = 452;

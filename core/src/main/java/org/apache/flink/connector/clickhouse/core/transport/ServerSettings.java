@@ -33,6 +33,7 @@ public final class ServerSettings {
             Map.entry("wait_for_async_insert", "1"),
             Map.entry("distributed_foreground_insert", "1"),
             Map.entry("insert_distributed_sync", "1"),
+            Map.entry("skip_unavailable_shards", "0"),
             Map.entry("materialized_views_ignore_errors", "0"),
             Map.entry("input_format_allow_errors_num", "0"),
             Map.entry("input_format_allow_errors_ratio", "0"),
@@ -153,6 +154,8 @@ public final class ServerSettings {
 
     /** @param required a payload's settings, and the token */
     public Map<String, String> forInsert(Map<String, String> required) {
+        // The check at start saw only one of the replicas.
+        requireAcknowledgementsThatHold(Engine.UNKNOWN);
         Map<String, String> chosen = new TreeMap<>(server.allowed(PREFERRED));
         chosen.putAll(users);
         chosen.putAll(server.allowed(required));

@@ -41,7 +41,12 @@ public interface StateLayout {
     static @Nullable StateLayout of(ColumnType type) {
         List<ColumnType> arguments = type.children();
         String function = String.valueOf(type.function());
-        if (function.equals("count")) {
+        if (type.name().matches("AggregateFunction\\([1-9].*")) {
+            // A later version of a state is another layout.
+            boolean isUniq = type.name().startsWith("AggregateFunction(1, uniq, ") && arguments.size() == 1;
+            StateLayout hashes = isUniq ? of(function, arguments.get(0)) : null;
+            return hashes == null ? null : withoutWideHashes().then(hashes);
+        } else if (function.equals("count")) {
             return Source::nextCount;
         } else if (arguments.size() == 2 && function.matches("argMin|argMax")) {
             StateLayout result = single(arguments.get(0));
@@ -106,6 +111,14 @@ public interface StateLayout {
         }
         int width = width(type);
         return width == 0 ? null : in -> in.skip(flag(in) ? width : 0);
+    }
+
+    private static StateLayout withoutWideHashes() {
+        return in -> {
+            if (flag(in)) {
+                throw new IOException("it counts billions of values, for which the connector knows no layout");
+            }
+        };
     }
 
     private static boolean flag(Source in) throws IOException {

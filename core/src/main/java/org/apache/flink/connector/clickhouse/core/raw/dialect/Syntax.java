@@ -17,7 +17,7 @@ public enum Syntax {
     LINES("LineAsString|Regexp"),
     TSKV("TSKV"),
     ROW_BINARY("RowBinary(WithDefaults)?"),
-    OUTPUT_ONLY("Pretty.*|Vertical|XML|Markdown|MD|Null|SQLInsert|Prometheus|Hash|PNG|ODBCDriver2"
+    OUTPUT_ONLY("Pretty.*|Vertical|XML|Markdown|MD|Null|SQLInsert|Prometheus|Hash|PNG|LaTeX|Chart|ODBCDriver2"
             + "|(MySQL|PostgreSQL)Wire|JSON(Compact)?Strings|.*WithProgress|LineAsStringWithNames.*"),
     BINARY_FILE("Parquet.*|Arrow.*|ORC|Avro.*|Native|Buffers|RowBinary.*|Protobuf.*|CapnProto|MsgPack|BSONEachRow"
             + "|Npy|DWARF"),
