@@ -86,10 +86,7 @@ public final class RecordSinkBuilder<T> extends ClickHouseSinkBuilder<T, RecordS
     @Override
     SinkInput<T> input(SinkConfig config) {
         boolean keyed = !primaryKey.isEmpty();
-        ChangeStream stream = ChangeStream.UNKNOWN
-                .withKey(primaryKey)
-                .with(Trait.UPDATES, keyed)
-                .with(Trait.PARTIAL_DELETES, true);
+        ChangeStream stream = ChangeStream.UNKNOWN.withKey(primaryKey).with(Trait.UPDATES, keyed);
         return new RecordInput<>(shape, RowKinds.forClass(type), stream, keyed, (Configuration) config.options());
     }
 }

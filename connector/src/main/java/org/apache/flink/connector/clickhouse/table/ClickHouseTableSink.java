@@ -15,6 +15,7 @@ import org.apache.flink.connector.clickhouse.core.changelog.ChangeStream.Trait;
 import org.apache.flink.connector.clickhouse.core.changelog.ChangeTable;
 import org.apache.flink.connector.clickhouse.core.error.SchemaException;
 import org.apache.flink.connector.clickhouse.core.route.TableRouter;
+import org.apache.flink.connector.clickhouse.internal.changelog.PlannerInput;
 import org.apache.flink.connector.clickhouse.internal.changelog.RowKinds;
 import org.apache.flink.connector.clickhouse.internal.rowdata.RowDataShapes;
 import org.apache.flink.connector.clickhouse.internal.sink.BaseSink;
@@ -41,11 +42,6 @@ import org.jspecify.annotations.Nullable;
 /** The target of {@code INSERT INTO}. */
 final class ClickHouseTableSink implements DynamicTableSink, SupportsWritingMetadata {
     private static final String TABLE_METADATA = "table";
-    private static final ChangelogMode UPSERTS = ChangelogMode.newBuilder()
-            .addContainedKind(RowKind.INSERT)
-            .addContainedKind(RowKind.UPDATE_AFTER)
-            .addContainedKind(RowKind.DELETE)
-            .build();
 
     private final TableOptions options;
     private final String name;
@@ -103,8 +99,9 @@ final class ClickHouseTableSink implements DynamicTableSink, SupportsWritingMeta
         if (input.containsOnly(RowKind.INSERT)) {
             return input;
         }
-        // Update-befores cost a row each. Only where rows move do they tell what a new job run cannot know.
-        return needsLastRow(shape(position -> true)) ? ChangelogMode.all() : UPSERTS;
+        // A query that deletes nothing is an aggregate, whose keys never change.
+        boolean keysMayChange = input.contains(RowKind.DELETE);
+        return keysMayChange && !PlannerInput.passesDeletesByKey() ? ChangelogMode.all() : PlannerInput.upserts();
     }
 
     @Override
@@ -118,20 +115,25 @@ final class ClickHouseTableSink implements DynamicTableSink, SupportsWritingMeta
                             + " cannot take the table's name from a column: Flink would mix the rows of one key in all tables.");
         }
         boolean mayUpdate = input == null ? !context.isBounded() : stream.has(Trait.UPDATES);
-        // Flink itself keeps the changes of a key in order, so a shuffle is needed only for the state.
-        boolean remembers = mayUpdate && tablePosition < 0 && !stream.key().isEmpty() && needsLastRow(shape);
+        boolean changesKeys = mayUpdate && tablePosition < 0 && !stream.key().isEmpty();
+        // Flink itself keeps the changes of a key in order, but may spread them over the writers.
+        boolean shuffles = changesKeys && followsRows(shape);
         Consumer<ChangeStream> check = changes -> table.get().ifPresent(known -> check(known, shape, changes));
-        check.accept(stream.with(Trait.REMEMBERED, remembers));
+        check.accept(stream);
         if (stream.has(Trait.UPDATES) && stream.key().isEmpty()) {
             throw new ValidationException("The query updates its result, so the Flink table " + name
                     + " needs a primary key. Add PRIMARY KEY (...) NOT ENFORCED with the columns that identify a row.");
         }
         RecordInput<RowData> records =
-                new RecordInput<>(shape, RowKinds.forClass(RowData.class), stream, remembers, all);
-        return SinkV2Provider.of(
-                new RowDataSink(
-                        new SinkSpec<>(all, records, null, tableSelector(all)), () -> check.accept(records.stream())),
-                all.get(SqlOptions.SINK_PARALLELISM));
+                new RecordInput<>(shape, RowKinds.forClass(RowData.class), stream, shuffles, all);
+        RowDataSink sink = new RowDataSink(new SinkSpec<>(all, records, null, tableSelector(all)), rows -> {
+            check.accept(records.stream());
+            PlannerInput.warnOfLostDeletes(rows, name);
+        });
+        Integer parallelism = all.get(SqlOptions.SINK_PARALLELISM);
+        return changesKeys && PlannerInput.passesDeletesByKey() && (input == null || stream.has(Trait.DELETES))
+                ? new UpdateBeforeProvider(sink, name, parallelism)
+                : SinkV2Provider.of(sink, parallelism);
     }
 
     private TableRouter.@Nullable Naming<RowData> tableSelector(Configuration all) {
@@ -161,9 +163,9 @@ final class ClickHouseTableSink implements DynamicTableSink, SupportsWritingMeta
                 .with(Trait.DELETES, input != null && input.contains(RowKind.DELETE));
     }
 
-    private boolean needsLastRow(RecordShape<RowData> shape) {
+    private boolean followsRows(RecordShape<RowData> shape) {
         return table.get()
-                .map(known -> new ChangePlan<>(known, shape, stream()).needsLastRow())
+                .map(known -> new ChangePlan<>(known, shape, stream().with(Trait.UPDATES, true)).followsRows())
                 .orElse(true);
     }
 
@@ -192,10 +194,10 @@ final class ClickHouseTableSink implements DynamicTableSink, SupportsWritingMeta
         private static final long serialVersionUID = 1L;
 
         private final SinkSpec<RowData> spec;
-        private final transient Runnable checkJob;
+        private final transient Consumer<DataStream<RowData>> checkJob;
 
         /** @param checkJob run once the job's own settings are known */
-        RowDataSink(SinkSpec<RowData> spec, Runnable checkJob) {
+        RowDataSink(SinkSpec<RowData> spec, Consumer<DataStream<RowData>> checkJob) {
             this.spec = spec;
             this.checkJob = checkJob;
         }
@@ -203,7 +205,7 @@ final class ClickHouseTableSink implements DynamicTableSink, SupportsWritingMeta
         @Override
         public DataStream<RowData> addPreWriteTopology(DataStream<RowData> records) {
             DataStream<RowData> prepared = super.addPreWriteTopology(records);
-            checkJob.run();
+            checkJob.accept(records);
             return prepared;
         }
 

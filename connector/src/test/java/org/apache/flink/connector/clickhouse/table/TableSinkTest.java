@@ -196,7 +196,6 @@ class TableSinkTest {
             value = {
                 "'pasword' = 'hunter2' | pasword",
                 "'password' = 'hunter2', 'sink.max-retries' = 'many' | sink.max-retries",
-                "'password' = 'hunter2', 'sink.delivery-guarantee' = 'exactly-once' | sink.staging-path",
                 "'url' = 'http://me:hunter2@127.0.0.1:1' | holds credentials"
             })
     void refusesBadOptionsWithoutShowingThePassword(String options, String reason) {

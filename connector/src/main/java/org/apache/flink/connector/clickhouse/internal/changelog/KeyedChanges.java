@@ -4,10 +4,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.api.common.functions.MapFunction;
 import org.apache.flink.api.common.functions.Partitioner;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.java.functions.KeySelector;
-import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.clickhouse.core.binding.RecordField;
 import org.apache.flink.connector.clickhouse.core.binding.RecordShape;
 import org.apache.flink.connector.clickhouse.core.changelog.Canonical;
@@ -24,21 +24,28 @@ public final class KeyedChanges {
     private KeyedChanges() {}
 
     /** Sends each key to one writer. Unlike {@code keyBy}, this makes batch mode sort nothing, so the order stays. */
-    public static <T> DataStream<T> shuffle(DataStream<T> records, RecordShape<T> shape, ChangeStream stream) {
+    public static <T> DataStream<T> inBatchMode(DataStream<T> records, RecordShape<T> shape, ChangeStream stream) {
         return records.partitionCustom(new ByHash(), new Key<>(shape, stream.key()));
     }
 
-    /** Sends each key to one writer, through {@link LastRows}. */
-    public static <T> DataStream<T> remember(
-            DataStream<T> records,
-            RecordShape<T> shape,
-            RowKinds<T> kinds,
-            ChangeStream stream,
-            Configuration options) {
-        SingleOutputStreamOperator<T> remembered = records.keyBy(new Key<>(shape, stream.key()), Types.STRING)
-                .process(new LastRows<>(options, shape, kinds, stream, records.getType()), records.getType())
-                .name("Last rows");
-        return sinkHasUid(records) ? remembered.uid("last-rows") : remembered;
+    /** Sends each key to one writer by its key group, which unaligned checkpoints can follow through a rescaling. */
+    public static <T> DataStream<T> byKeyGroup(DataStream<T> records, RecordShape<T> shape, ChangeStream stream) {
+        // A plain stream, so that the next operator is given no keyed state and computes no key again.
+        return new DataStream<>(
+                records.getExecutionEnvironment(),
+                records.keyBy(new Key<>(shape, stream.key()), Types.STRING).getTransformation());
+    }
+
+    /**
+     * Like {@link #byKeyGroup}, with a step that does nothing. Older savepoints hold the last row of each key
+     * for an operator in its place, and Flink restores none whose operator is gone. The step drops that state.
+     */
+    public static <T> DataStream<T> inPlaceOfLastRows(
+            DataStream<T> records, RecordShape<T> shape, ChangeStream stream) {
+        SingleOutputStreamOperator<T> keyed = byKeyGroup(records, shape, stream)
+                .map(new Same<>(), records.getType())
+                .name("Changes by key");
+        return sinkHasUid(records) ? keyed.uid("last-rows") : keyed;
     }
 
     /** Flink refuses a uid inside a sink that has none itself. */
@@ -52,6 +59,15 @@ public final class KeyedChanges {
             }
         });
         return !sinks.isEmpty() && sinks.stream().allMatch(sink -> sink.getUid() != null);
+    }
+
+    private static final class Same<T> implements MapFunction<T, T> {
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        public T map(T record) {
+            return record;
+        }
     }
 
     private static final class Key<T> implements KeySelector<T, String> {

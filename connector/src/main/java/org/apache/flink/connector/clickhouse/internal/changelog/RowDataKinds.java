@@ -11,9 +11,4 @@ enum RowDataKinds implements RowKinds<RowData> {
     public RowKind kindOf(RowData record) {
         return record.getRowKind();
     }
-
-    @Override
-    public void setKind(RowData record, RowKind kind) {
-        record.setRowKind(kind);
-    }
 }

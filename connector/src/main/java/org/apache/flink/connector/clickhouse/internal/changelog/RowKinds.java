@@ -7,20 +7,20 @@ import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and sets the row kind of a record type that has one. */
+/** Reads the row kind of a record type that has one. */
 @Internal
 public interface RowKinds<T> extends Change.Reader<T> {
     RowKind kindOf(T record);
-
-    void setKind(T record, RowKind kind);
 
     @Override
     default Change of(T record) {
         RowKind kind = kindOf(record);
         if (kind == RowKind.INSERT) {
             return Change.INSERT;
+        } else if (kind == RowKind.UPDATE_AFTER) {
+            return Change.UPDATE;
         }
-        return kind == RowKind.UPDATE_AFTER ? Change.UPDATE : Change.RETRACT;
+        return kind == RowKind.DELETE ? Change.DELETE : Change.UPDATE_BEFORE;
     }
 
     /** Null for a type without row kinds. */
@@ -38,11 +38,6 @@ public interface RowKinds<T> extends Change.Reader<T> {
         @Override
         public RowKind kindOf(Row record) {
             return record.getKind();
-        }
-
-        @Override
-        public void setKind(Row record, RowKind kind) {
-            record.setKind(kind);
         }
     }
 }

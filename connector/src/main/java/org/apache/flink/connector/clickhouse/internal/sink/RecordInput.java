@@ -1,6 +1,9 @@
 package org.apache.flink.connector.clickhouse.internal.sink;
 
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.api.common.ExecutionConfig;
+import org.apache.flink.api.common.state.ValueStateDescriptor;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.java.typeutils.GenericTypeInfo;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.connector.clickhouse.core.batch.EncoderFactory;
@@ -31,6 +34,10 @@ public final class RecordInput<T> implements SinkInput<T> {
     private final Configuration options;
     private final boolean shuffles;
     private ChangeStream stream;
+
+    /** Null unless Flink reuses records, and the writer may have to keep one. */
+    private @Nullable TypeSerializer<T> copier;
+
     private transient boolean warned;
 
     /** @param shuffles whether the records are to be partitioned by the stream's key */
@@ -63,20 +70,34 @@ public final class RecordInput<T> implements SinkInput<T> {
         boolean batch = JobChecks.isBatch(records);
         stream = replaying(!batch
                 && records.getExecutionEnvironment().getCheckpointConfig().isCheckpointingEnabled());
+        ExecutionConfig job = records.getExecutionConfig();
+        if (kinds != null && !stream.key().isEmpty() && job.isObjectReuseEnabled()) {
+            copier = serializer(records, job);
+        }
         if (!shuffles) {
             return records;
-        } else if (kinds == null || batch || !options.contains(ClickHouseOptions.TABLE)) {
-            return KeyedChanges.shuffle(records, shape, stream);
+        } else if (batch) {
+            return KeyedChanges.inBatchMode(records, shape, stream);
         }
-        stream = stream.with(Trait.REMEMBERED, true);
-        return KeyedChanges.remember(records, shape, kinds, stream, options);
+        return kinds == null || !options.contains(ClickHouseOptions.TABLE)
+                ? KeyedChanges.byKeyGroup(records, shape, stream)
+                : KeyedChanges.inPlaceOfLastRows(records, shape, stream);
+    }
+
+    /** Through a state descriptor, because the Flink lines have no {@code createSerializer} in common. */
+    private static <T> TypeSerializer<T> serializer(DataStream<T> records, ExecutionConfig job) {
+        ValueStateDescriptor<T> descriptor = new ValueStateDescriptor<>("record", records.getType());
+        descriptor.initializeSerializerUnlessSet(job);
+        return descriptor.getSerializer();
     }
 
     @Override
     public EncoderFactory<T> open(WriterContext context, Queries server) {
         // A restart strategy of the cluster's own shows only here.
-        return new ChangeEncoders<>(shape, kinds, replaying(context.attempt() > 0), context.parallelism(), server)
+        ChangeEncoders<T> encoders = new ChangeEncoders<>(
+                        shape, kinds, replaying(context.attempt() > 0), context.parallelism(), server)
                 .resuming(context.restoredCheckpoint().isPresent());
+        return copier == null ? encoders : encoders.copyingWith(copier.duplicate()::copy);
     }
 
     private ChangeStream replaying(boolean recovers) {

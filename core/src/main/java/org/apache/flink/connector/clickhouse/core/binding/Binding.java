@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.flink.connector.clickhouse.core.block.BlockColumns;
@@ -23,6 +24,8 @@ final class Binding<T> {
     private final BlockColumns columns;
     private final List<String> problems;
     private final Map<String, ColumnWriter> writers = new LinkedHashMap<>();
+
+    private final List<Function<Preparation<T>, BoundField<T>>> bound = new ArrayList<>();
 
     /** Makes a field's step; empty if a short cut stands for it. */
     private final List<Supplier<Optional<Step>>> steps = new ArrayList<>();
@@ -68,6 +71,7 @@ final class Binding<T> {
                 problems.add("field " + field.name() + " (" + field.type() + ") does not fit column "
                         + (column == null ? target : column) + ": " + mismatch);
             }
+            bound.add(preparation -> new BoundField<>(target, field, writer, preparation));
             steps.add(() -> Optional.of(field.step(writer)).filter(step -> !columns.shortCut(target, writer, step)));
         } catch (SchemaException e) {
             problems.add("field " + field.name() + ": " + e.getMessage());
@@ -86,6 +90,10 @@ final class Binding<T> {
     /** By column name; complete once {@link #steps} was called. */
     Map<String, ColumnWriter> writers() {
         return writers;
+    }
+
+    List<BoundField<T>> fields(Preparation<T> preparation) {
+        return bound.stream().map(field -> field.apply(preparation)).collect(Collectors.toList());
     }
 
     /** The steps that together write a record. */

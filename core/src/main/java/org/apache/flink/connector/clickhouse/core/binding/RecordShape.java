@@ -178,13 +178,15 @@ public final class RecordShape<T> implements EncoderFactory<T> {
         return create(table, settings, (fields, writers) -> fields);
     }
 
-    public BatchEncoder<T> create(TableSchema table, EncoderSettings settings, RowHook<T> hook) {
+    public BlockEncoder<T> create(TableSchema table, EncoderSettings settings, RowHook<T> hook) {
         BlockColumns columns = new BlockColumns(table, settings, adapter);
         columns.alsoZeroForNull(hook::zeroForNull);
         columns.readBack(hook::readsBack);
+        columns.refusePlaceholder(hook.refusesPlaceholder());
         Matching<T> matching = match(table);
         Binding<T> binding = new Binding<>(this, matching, columns);
         RowWriter<T> writer = hook.around(Chains.of(binding.steps(), preparation.get()), binding.writers());
+        hook.bound(binding.fields(preparation));
         if (positional) {
             pinned.keep(table.name(), pinKey(fields.size()), matching.byPosition);
         }

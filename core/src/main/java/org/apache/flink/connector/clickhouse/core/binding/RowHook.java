@@ -1,5 +1,6 @@
 package org.apache.flink.connector.clickhouse.core.binding;
 
+import java.util.List;
 import java.util.Map;
 import org.apache.flink.connector.clickhouse.core.column.ColumnWriter;
 import org.apache.flink.connector.clickhouse.core.column.RowWriter;
@@ -17,6 +18,14 @@ public interface RowHook<T> {
     default boolean zeroForNull(String column) {
         return false;
     }
+
+    /** Whether Debezium's placeholder for an unchanged value is refused, and not stored as text. */
+    default boolean refusesPlaceholder() {
+        return false;
+    }
+
+    /** Takes the fields with their columns, for a hook that writes some records field by field. */
+    default void bound(List<BoundField<T>> fields) {}
 
     /** Whether the hook uses this column's writer, which must then be up to date after each record. */
     default boolean readsBack(String column) {

@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.apache.flink.connector.clickhouse.core.batch.EncoderSettings;
 import org.apache.flink.connector.clickhouse.core.batch.KeyTap;
 import org.apache.flink.connector.clickhouse.core.column.Cells;
@@ -13,6 +14,7 @@ import org.apache.flink.connector.clickhouse.core.column.ColumnWriter;
 import org.apache.flink.connector.clickhouse.core.column.ColumnWriters;
 import org.apache.flink.connector.clickhouse.core.column.Meter;
 import org.apache.flink.connector.clickhouse.core.column.Step;
+import org.apache.flink.connector.clickhouse.core.decode.Block;
 import org.apache.flink.connector.clickhouse.core.error.Excerpt;
 import org.apache.flink.connector.clickhouse.core.error.SchemaException;
 import org.apache.flink.connector.clickhouse.core.schema.Column;
@@ -33,6 +35,7 @@ public final class BlockColumns {
     final Set<String> unused = new HashSet<>();
     private Predicate<String> alsoZeroForNull = column -> false;
     private Predicate<String> readBack = column -> false;
+    private boolean refusesPlaceholder;
 
     public BlockColumns(TableSchema table, EncoderSettings settings) {
         this(table, settings, ValueAdapter.NONE);
@@ -42,6 +45,19 @@ public final class BlockColumns {
         this.table = table;
         this.settings = settings;
         this.adapter = adapter;
+    }
+
+    /** The header for a payload of a decoded block's columns, which fit the table. */
+    public static List<Column> headerOf(Block block, TableSchema table) {
+        return block.header().stream()
+                .map(column -> {
+                    Column own = table.column(column.name());
+                    boolean madeNullable = own != null
+                            && column.type().isNullable()
+                            && !own.type().isNullable();
+                    return NativePayload.headerColumn(column.name(), column.typeName(), madeNullable);
+                })
+                .collect(Collectors.toList());
     }
 
     /** False for a column that may be left out, because the encoder only probes for a key. */
@@ -99,6 +115,11 @@ public final class BlockColumns {
         readBack = columns;
     }
 
+    /** Makes the columns that are added from now on refuse the placeholder for an unchanged value. */
+    public void refusePlaceholder(boolean refuses) {
+        refusesPlaceholder = refuses;
+    }
+
     /** Hands the one step that fills a column to the {@link Cells}, and tells whether they take it. */
     public boolean shortCut(String column, ColumnWriter writer, Step step) {
         KeyTap tap = settings.keyTap();
@@ -112,10 +133,11 @@ public final class BlockColumns {
 
     private ColumnContext context(Column column) {
         return new ColumnContext(
-                "column " + column.name() + " (" + Excerpt.of(column.typeName()) + ") of " + table.name(),
-                table.serverZone(),
-                () -> settings.zeroForNull() || alsoZeroForNull.test(column.name()),
-                meter,
-                adapter);
+                        "column " + column.name() + " (" + Excerpt.of(column.typeName()) + ") of " + table.name(),
+                        table.serverZone(),
+                        () -> settings.zeroForNull() || alsoZeroForNull.test(column.name()),
+                        meter,
+                        adapter)
+                .refusingPlaceholder(refusesPlaceholder);
     }
 }

@@ -101,13 +101,27 @@ public final class BlockEncoder<T> implements BatchEncoder<T> {
 
     @Override
     public boolean tryAppend(T record) {
+        return append(record, null);
+    }
+
+    /** Like {@link #tryAppend(Object)}, with a writer that adds a value to each column itself, by no short cut. */
+    public boolean tryAppend(T record, RowWriter<T> instead) {
+        cells.flush();
+        return append(record, instead);
+    }
+
+    private boolean append(T record, @Nullable RowWriter<T> instead) {
         boolean appended = false;
         try {
             meter.setUsed(0);
             if (!meter.add(fixedRowBytes)) {
                 throw refusal(meter.rule(), null);
             }
-            rowWriter.write(Objects.requireNonNull(record, "the record is null"));
+            if (instead == null) {
+                rowWriter.write(Objects.requireNonNull(record, "the record is null"));
+            } else {
+                instead.write(record);
+            }
             if (key != null && !key.show(rows)) {
                 return false;
             }
@@ -134,7 +148,9 @@ public final class BlockEncoder<T> implements BatchEncoder<T> {
         if (appended) {
             bytes += meter.used();
             rows++;
-            cells.endRecord();
+            if (instead == null) {
+                cells.endRecord();
+            }
             if (bytes - bytesAtSpill > BYTES_BETWEEN_SPILLS) {
                 spill();
             }

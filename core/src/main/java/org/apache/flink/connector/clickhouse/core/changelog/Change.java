@@ -6,8 +6,13 @@ import java.io.Serializable;
 public enum Change {
     INSERT,
     UPDATE,
-    /** Takes a row back. An update-before is one too, since a filter may have dropped the update that follows it. */
-    RETRACT;
+    /** Takes a row back unless an update of the same key follows, which a filter or a change of the key prevents. */
+    UPDATE_BEFORE,
+    DELETE;
+
+    public boolean retracts() {
+        return this == UPDATE_BEFORE || this == DELETE;
+    }
 
     /** Tells each record's change. */
     @FunctionalInterface

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
@@ -12,36 +13,49 @@ import org.apache.flink.connector.clickhouse.core.batch.BatchEncoder;
 import org.apache.flink.connector.clickhouse.core.batch.EncoderSettings;
 import org.apache.flink.connector.clickhouse.core.batch.ForwardingEncoder;
 import org.apache.flink.connector.clickhouse.core.batch.Payload;
+import org.apache.flink.connector.clickhouse.core.binding.BoundField;
 import org.apache.flink.connector.clickhouse.core.binding.LongReader;
 import org.apache.flink.connector.clickhouse.core.binding.RowHook;
+import org.apache.flink.connector.clickhouse.core.block.BlockEncoder;
 import org.apache.flink.connector.clickhouse.core.block.NativePayload;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
+import org.apache.flink.connector.clickhouse.core.changelog.ChangeRules.Deletes;
+import org.apache.flink.connector.clickhouse.core.changelog.ChangeStream.Trait;
 import org.apache.flink.connector.clickhouse.core.changelog.ChangeTable.Folding;
 import org.apache.flink.connector.clickhouse.core.column.ColumnWriter;
 import org.apache.flink.connector.clickhouse.core.column.RowWriter;
 import org.apache.flink.connector.clickhouse.core.error.RowException;
 import org.apache.flink.connector.clickhouse.core.error.SchemaException;
+import org.apache.flink.connector.clickhouse.core.schema.Column;
+import org.jspecify.annotations.Nullable;
 
 /** Writes each change as a row, and refuses those that the table cannot represent. */
 final class ChangeEncoder<T> extends ForwardingEncoder<T> implements RowHook<T> {
     private static final byte SNAPSHOT_VERSION = 1;
     private static final Map<String, String> UNFOLDED = Map.of("optimize_on_insert", "0");
 
+    /** What a change takes in memory while its stored row is looked up. */
+    private static final int BYTES_TO_COMPLETE = 256;
+
     private final ChangeEncoders<T> writer;
     private final ChangePlan<T> plan;
-    private final BatchEncoder<T> block;
+    private final @Nullable ChangeRules rules;
+    private final BlockEncoder<T> block;
     private final boolean usesClock;
     private final boolean needsPairs;
     private final Set<Change> admitted = EnumSet.of(Change.INSERT);
-
     private final List<ColumnWriter> sortingKey = new ArrayList<>();
+    private @Nullable IncompleteRecords<T> incomplete;
+    private ChangeNotes notes = new ChangeNotes();
+    private boolean readsTable;
     private boolean retracting;
 
-    ChangeEncoder(ChangeEncoders<T> writer, ChangePlan<T> plan, boolean hasKey, EncoderSettings settings) {
+    ChangeEncoder(ChangeEncoders<T> writer, ChangePlan<T> plan, EncoderSettings settings) {
         this.writer = writer;
         this.plan = plan;
+        rules = plan.rules();
         usesClock = plan.filledVersion != null && plan.table.folding == Folding.REPLACING;
-        needsPairs = plan.table.collapses() && !hasKey;
+        needsPairs = plan.table.collapses() && plan.key.isEmpty();
         block = plan.shape(record -> plan.table.markOf(retracting), versions())
                 .create(plan.table.written, settings, this);
     }
@@ -51,12 +65,13 @@ final class ChangeEncoder<T> extends ForwardingEncoder<T> implements RowHook<T> 
             return record -> {
                 throw plan.versionRefusal();
             };
+        } else if (!usesClock) {
+            // Without a key, a cancel row must repeat its state row's version. One made from their content does.
+            return record -> Canonical.fingerprint(writer.shape.view(record), writer.shape.adapter());
         }
         VersionClock clock = writer.clock;
-        // A cancel row must repeat its state row's version. One made from their content does, in any job run.
-        return usesClock
-                ? record -> clock.next()
-                : record -> Canonical.fingerprint(writer.shape.view(record), writer.shape.adapter());
+        Column column = requireNonNull(plan.filledVersion);
+        return plan.versionsRise() ? record -> clock.next() : record -> clock.nextIn(column.type());
     }
 
     @Override
@@ -70,30 +85,84 @@ final class ChangeEncoder<T> extends ForwardingEncoder<T> implements RowHook<T> 
         if (change != Change.INSERT) {
             admit(change);
         }
-        retracting = change == Change.RETRACT;
+        retracting = change.retracts();
         if (usesClock && block.rows() == 0) {
             writer.clock.rebase();
         }
-        try {
-            if (!block.tryAppend(record)) {
-                return false;
-            }
-        } catch (RowException e) {
-            throw retracting
-                    ? new RowException(e.getMessage() + " The record retracts a row.", e.record(), e.getCause())
-                    : e;
+        if (!append(record, change)) {
+            return false;
         }
-        if (needsPairs && change != Change.INSERT) {
+        if (rules != null) {
+            if (retracting) {
+                notes.deletes.set(block.rows() - 1);
+            }
+            readsTable |= rules.followsRows() || (retracting && rules.deletes != Deletes.AS_THEY_COME);
+        } else if (needsPairs && change != Change.INSERT) {
             writer.unpaired += retracting ? 1 : -1;
         }
         return true;
     }
 
+    private boolean append(T record, Change change) {
+        if (incomplete != null && record != null && incomplete.showsPlaceholder(record)) {
+            return appendIncomplete(incomplete, record, change, null);
+        }
+        try {
+            return block.tryAppend(record);
+        } catch (RowException e) {
+            if (incomplete == null || record == null) {
+                throw explained(e);
+            }
+            return appendIncomplete(incomplete, record, change, e);
+        }
+    }
+
+    /** @param refusal of the record as a whole, if that was tried */
+    private boolean appendIncomplete(
+            IncompleteRecords<T> fields, T record, Change change, @Nullable RowException refusal) {
+        List<String> unchanged = fields.unchanged(record);
+        if (refusal != null && unchanged.isEmpty() && !retracting) {
+            throw refusal;
+        }
+        try {
+            if (!block.tryAppend(record, retracting ? fields::writeKey : fields.without(unchanged))) {
+                return false;
+            }
+        } catch (RowException e) {
+            throw explained(e);
+        }
+        int row = block.rows() - 1;
+        for (String column : unchanged) {
+            notes.unchanged.computeIfAbsent(column, any -> new BitSet()).set(row);
+            notes.updates.set(row, change == Change.UPDATE);
+            readsTable = true;
+        }
+        return true;
+    }
+
+    private RowException explained(RowException e) {
+        return retracting
+                ? new RowException(e.getMessage() + " The record retracts a row.", e.record(), e.getCause())
+                : e;
+    }
+
+    @Override
+    public long bytes() {
+        return block.bytes() + (readsTable ? (long) BYTES_TO_COMPLETE * block.rows() : 0);
+    }
+
     @Override
     public Payload seal(ByteBuf target) {
         boolean nothingToFold = RepeatedKeys.areRare(sortingKey, block.rows());
-        NativePayload payload = (NativePayload) block.seal(target);
-        return nothingToFold ? payload.withHints(UNFOLDED) : payload;
+        NativePayload sealed = (NativePayload) block.seal(target);
+        Payload payload = nothingToFold ? sealed.withHints(UNFOLDED) : sealed;
+        if (readsTable) {
+            payload = new ChangeBatch(payload, requireNonNull(rules), notes);
+            writer.readsTable = true;
+        }
+        notes = new ChangeNotes();
+        readsTable = false;
+        return payload;
     }
 
     private void admit(Change change) {
@@ -139,22 +208,37 @@ final class ChangeEncoder<T> extends ForwardingEncoder<T> implements RowHook<T> 
     }
 
     @Override
+    public void bound(List<BoundField<T>> fields) {
+        if (rules != null) {
+            incomplete =
+                    new IncompleteRecords<>(plan, writer.shape.adapter(), fields, writer.stream.has(Trait.UPDATES));
+        }
+    }
+
+    @Override
+    public boolean refusesPlaceholder() {
+        return plan.table.folding != Folding.NONE;
+    }
+
+    @Override
     public boolean readsBack(String column) {
         return plan.recordsMayBringMark()
                 ? column.equals(plan.table.mark)
                 : plan.table.distinguishingColumns().contains(column);
     }
 
-    /** A delete may lack all but what places it. A cancel row may not, since sums over the sign read its values. */
+    /** With a key, a delete needs nothing else. Without, it must hold what makes it meet its row. */
     @Override
     public boolean zeroForNull(String column) {
         return retracting
-                && (column.equals(plan.table.mark) || !(plan.table.collapses() || plan.carried.contains(column)));
+                && (column.equals(plan.table.mark)
+                        || !(rules == null ? plan.carries(column) : rules.key.contains(column)));
     }
 
+    /** A batch that reads the table must find all earlier changes there, and no later one. */
     @Override
     public boolean needsOrder() {
-        return plan.needsOrder();
+        return plan.needsOrder() || writer.readsTable;
     }
 
     /** The last version, which outlasts a server clock that was set back. */

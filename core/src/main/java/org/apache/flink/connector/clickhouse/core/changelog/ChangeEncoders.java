@@ -1,8 +1,14 @@
 package org.apache.flink.connector.clickhouse.core.changelog;
 
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.apache.flink.connector.clickhouse.core.batch.BatchEncoder;
 import org.apache.flink.connector.clickhouse.core.batch.EncoderFactory;
 import org.apache.flink.connector.clickhouse.core.batch.EncoderSettings;
+import org.apache.flink.connector.clickhouse.core.batch.Lookahead;
+import org.apache.flink.connector.clickhouse.core.binding.RecordField;
 import org.apache.flink.connector.clickhouse.core.binding.RecordShape;
 import org.apache.flink.connector.clickhouse.core.schema.Queries;
 import org.apache.flink.connector.clickhouse.core.schema.TableSchema;
@@ -14,6 +20,7 @@ public final class ChangeEncoders<T> implements EncoderFactory<T> {
 
     final RecordShape<T> shape;
     final Change.@Nullable Reader<T> changes;
+    final ChangeStream stream;
     final boolean inOrder;
     final transient VersionClock clock;
     volatile boolean cancelsRows;
@@ -21,9 +28,13 @@ public final class ChangeEncoders<T> implements EncoderFactory<T> {
     /** Retractions that no update has followed yet. */
     long unpaired;
 
-    private final ChangeStream stream;
+    /** Whether a batch so far had to be completed from the stored rows. */
+    boolean readsTable;
+
     private final transient Queries server;
+    private transient UnaryOperator<T> copier = record -> record;
     private boolean resumes;
+    private boolean tablesTakeDeletes = true;
 
     /**
      * @param changes null for records that are all inserts
@@ -50,24 +61,45 @@ public final class ChangeEncoders<T> implements EncoderFactory<T> {
         return this;
     }
 
+    /** For a job in which a record may change once it has been written. */
+    public ChangeEncoders<T> copyingWith(UnaryOperator<T> recordCopier) {
+        copier = recordCopier;
+        return this;
+    }
+
     @Override
     public BatchEncoder<T> create(TableSchema table, EncoderSettings settings) {
-        // The operator that remembers last rows finds its columns anew at each start, and the two must agree.
-        return stream.has(ChangeStream.Trait.REMEMBERED)
-                ? encoder(table, settings)
-                : shape.keepingPositions(table, settings, resumes, () -> encoder(table, settings));
+        return shape.keepingPositions(table, settings, resumes, () -> encoder(table, settings));
     }
 
     private BatchEncoder<T> encoder(TableSchema table, EncoderSettings settings) {
         ChangePlan<T> plan = new ChangePlan<>(ChangeTable.of(table, server), shape, stream);
         plan.check();
+        tablesTakeDeletes &= plan.takesDeletes();
         if (settings.isProbe()) {
             // Neither the mark nor a version of the sink's own can be part of a sharding key.
             return plan.shape(record -> 0, record -> 0).create(table, settings);
         }
         return changes == null && plan.table.folding == ChangeTable.Folding.NONE
                 ? shape.create(table, settings)
-                : new ChangeEncoder<>(this, plan, !stream.key().isEmpty(), settings);
+                : new ChangeEncoder<>(this, plan, settings);
+    }
+
+    @Override
+    public @Nullable Lookahead<T> lookahead(boolean deadLetters) {
+        if (changes == null || (stream.key().isEmpty() && !deadLetters)) {
+            return null;
+        }
+        List<RecordField<T>> key = shape.fields().stream()
+                .filter(field -> stream.key().contains(field.name()))
+                .collect(Collectors.toList());
+        return new UpdateBefores<>(changes, key, shape.adapter(), copier, () -> tablesTakeDeletes);
+    }
+
+    @Override
+    public boolean movesRowsBetweenShards(Supplier<TableSchema> table) {
+        return !stream.key().isEmpty()
+                && new ChangePlan<>(ChangeTable.of(table.get(), server), shape, stream).movesRowsBetweenShards();
     }
 
     @Override

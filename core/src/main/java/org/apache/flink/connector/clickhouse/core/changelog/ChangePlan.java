@@ -1,15 +1,17 @@
 package org.apache.flink.connector.clickhouse.core.changelog;
 
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.flink.connector.clickhouse.core.binding.LongReader;
 import org.apache.flink.connector.clickhouse.core.binding.RecordField;
 import org.apache.flink.connector.clickhouse.core.binding.RecordShape;
+import org.apache.flink.connector.clickhouse.core.changelog.ChangeRules.Deletes;
 import org.apache.flink.connector.clickhouse.core.changelog.ChangeStream.Trait;
 import org.apache.flink.connector.clickhouse.core.changelog.ChangeTable.Folding;
 import org.apache.flink.connector.clickhouse.core.error.SchemaException;
@@ -17,7 +19,6 @@ import org.apache.flink.connector.clickhouse.core.schema.Column;
 import org.apache.flink.connector.clickhouse.core.schema.Engine;
 import org.apache.flink.connector.clickhouse.core.schema.Expressions;
 import org.apache.flink.connector.clickhouse.core.type.TypeKind;
-import org.apache.flink.connector.clickhouse.core.value.JsonText;
 import org.jspecify.annotations.Nullable;
 
 /** How one stream's changes are written to one table, or why they cannot be. */
@@ -27,14 +28,13 @@ public final class ChangePlan<T> {
     /** The version column, if the sink is to fill it for the records that do not. */
     final @Nullable Column filledVersion;
 
-    /** The written columns on which it depends whether a retraction meets its row, and lasts as long. */
-    final Set<String> carried = new LinkedHashSet<>();
+    /** The columns of the primary key; empty if there is none. */
+    final List<String> key;
 
     private final ChangeStream stream;
     private final RecordShape<T> shape;
     private final Map<String, RecordField<T>> bindings;
-    private final Set<String> placing = new LinkedHashSet<>();
-    private final Set<String> unsteady = new LinkedHashSet<>();
+    private final Placement placement;
 
     public ChangePlan(ChangeTable table, RecordShape<T> records, ChangeStream stream) {
         this.table = table;
@@ -47,13 +47,11 @@ public final class ChangePlan<T> {
         shape = withComputed(marked, fills ? version : null, record -> 0);
         bindings = shape.bindings(table.written);
         filledVersion = fills && !bindings.containsKey(table.version) ? version : null;
-        table.placingColumns().forEach(column -> addSources(column, placing, unsteady));
-        carried.addAll(placing);
-        if (table.version != null && filledVersion == null) {
-            addSources(table.version, carried, table.collapses() ? unsteady : new HashSet<>());
-        }
-        Expressions.columnsIn(table.stored.engine().ttl(), table.stored)
-                .forEach(column -> addSources(column.name(), carried, new HashSet<>()));
+        key = stream.key().stream().map(this::columnOf).filter(Objects::nonNull).collect(Collectors.toList());
+        placement = new Placement(
+                table,
+                column -> bindings.containsKey(column.name()) || (shape.isKeyed() && column.isWritable()),
+                filledVersion != null);
     }
 
     private @Nullable Column writable(@Nullable String name) {
@@ -65,20 +63,13 @@ public final class ChangePlan<T> {
         return column == null ? shape : shape.computed(column.name(), value);
     }
 
-    /** Follows the expressions of the columns that the server fills back to those that the records do. */
-    private void addSources(String name, Set<String> sources, Set<String> changing) {
-        Column column = table.stored.column(name);
-        if (column == null
-                || !sources.add(name)
-                || bindings.containsKey(name)
-                || (shape.isKeyed() && column.isWritable())) {
-            return;
-        }
-        if (Expressions.changes(column.defaultExpression())) {
-            changing.add(name);
-        }
-        Expressions.columnsIn(column.defaultExpression(), table.stored)
-                .forEach(source -> addSources(source.name(), sources, changing));
+    /** A lambda may have taken the field's place in its column. */
+    private @Nullable String columnOf(String keyField) {
+        return bindings.entrySet().stream()
+                .filter(entry -> entry.getValue().name().equals(keyField))
+                .map(Map.Entry::getKey)
+                .findFirst()
+                .orElse(null);
     }
 
     /** The records' shape with the mark, and the version if they lack it, filled in. */
@@ -90,61 +81,97 @@ public final class ChangePlan<T> {
         return table.mark != null && (shape.isKeyed() || bindings.containsKey(table.mark));
     }
 
+    /** Whether the sink gives each change a higher version than the one before. */
+    boolean versionsRise() {
+        return table.folding == Folding.REPLACING && filledVersion != null && isWide(filledVersion);
+    }
+
+    static boolean isWide(Column version) {
+        TypeKind kind = version.type().unwrapped().kind();
+        return kind.isInteger() && kind.integerBytes() >= Long.BYTES;
+    }
+
     /** Whether the order of arrival decides between two rows of a key. */
     boolean needsOrder() {
         return table.folding == Folding.COLLAPSING
-                || (table.folding == Folding.REPLACING && (filledVersion == null || shape.isKeyed()));
+                || (table.folding == Folding.REPLACING && (!versionsRise() || shape.isKeyed()));
     }
 
-    /** Whether the last row of each key must be kept, so that it can be retracted. */
-    public boolean needsLastRow() {
-        Set<String> columns = stream.has(Trait.PARTIAL_DELETES) && table.mark != null ? carried : placing;
-        return table.folding != Folding.NONE
-                && (table.collapses() || !fieldsBeyondKey(columns).isEmpty());
+    /** Whether a change may have to retract a stored row elsewhere, so that each key needs a single writer. */
+    public boolean followsRows() {
+        if (!hasWholeKey() || writable(table.mark) == null) {
+            return false;
+        }
+        return table.collapses()
+                ? stream.has(Trait.UPDATES)
+                : !beyondKey(placement.placing).isEmpty()
+                        && tying().isEmpty()
+                        && unfindable().isEmpty();
     }
 
-    /** Whether an update must retract the last row, wherever the new one goes. */
-    public boolean retractsEveryUpdate() {
-        return table.collapses();
+    boolean movesRowsBetweenShards() {
+        return followsRows() && !beyondKey(placement.sharding).isEmpty();
     }
 
-    /** The fields whose change moves a row to another sorting key, partition or shard. */
-    public List<RecordField<T>> movingFields() {
-        return fieldsBeyondKey(placing);
+    /** Whether the table has a column by which a row can be taken back. */
+    public boolean takesDeletes() {
+        return table.mark != null;
     }
 
-    private List<RecordField<T>> fieldsBeyondKey(Set<String> columns) {
+    private boolean hasWholeKey() {
+        return !key.isEmpty() && key.size() == stream.key().size();
+    }
+
+    /** Null if the stored rows of the records' keys cannot be looked up. */
+    @Nullable
+    ChangeRules rules() {
+        if (table.folding == Folding.NONE || !hasWholeKey() || !unfindable().isEmpty()) {
+            return null;
+        }
+        boolean follows = followsRows();
+        boolean checked = !beyondKey(placement.checked).isEmpty();
+        Deletes deletes = Deletes.AS_THEY_COME;
+        if (follows || checked || !beyondKey(placement.carried).isEmpty()) {
+            boolean ownVersion = table.folding == Folding.REPLACING && bindings.containsKey(table.version);
+            deletes = ownVersion && !checked ? Deletes.COPY_IF_STORED : Deletes.COPY;
+        }
+        return new ChangeRules(
+                key,
+                follows ? beyondKey(placement.placing) : List.of(),
+                Objects.requireNonNullElse(table.version, ""),
+                Objects.requireNonNullElse(table.mark, ""),
+                versionsRise(),
+                follows && table.collapses(),
+                deletes);
+    }
+
+    /** Whether a retraction that is stored as it comes needs this column in order to remove its row. */
+    boolean carries(String column) {
+        return table.collapses() || placement.carried.contains(column);
+    }
+
+    private List<String> beyondKey(Collection<String> columns) {
         return columns.stream()
-                .map(bindings::get)
-                .filter(field -> field != null && !isKey(field))
+                .filter(column -> !key.contains(column) && !column.equals(table.mark))
+                .filter(column -> shape.isKeyed() || bindings.containsKey(column))
                 .collect(Collectors.toList());
     }
 
-    /**
-     * Refuses a delete that holds only its key where its nulls would be stored as a place that the row never had.
-     * Columns that take no null refuse it themselves, as a row error.
-     */
-    public void requirePlace(T retraction) throws Exception {
-        for (RecordField<T> field : bindings.values()) {
-            if (!isKey(field) && field.reader().read(retraction) != null) {
-                return;
-            }
-        }
-        List<Column> open = table.written.columns().stream()
-                .filter(column -> movingFields().contains(bindings.get(column.name())))
-                .collect(Collectors.toList());
-        if (!open.isEmpty()
-                && open.stream()
-                        .allMatch(column -> column.type().isNullable()
-                                || !column.defaultExpression().isEmpty())) {
-            throw new SchemaException("Cannot delete " + JsonText.describe(shape.view(retraction), shape.adapter(), 200)
-                    + " from " + table.written.name() + ": the record lacks " + names(movingFields())
-                    + ", which tells where the row is, and this job has not seen the row.");
-        }
+    /** The columns whose change leaves a tombstone and a row of one sorting key, with no version to rank them. */
+    private List<String> tying() {
+        boolean ranked = versionsRise() || table.folding == Folding.VERSIONED_COLLAPSING;
+        return ranked ? List.of() : beyondKey(placement.splitting);
     }
 
-    private boolean isKey(RecordField<T> field) {
-        return stream.key().contains(field.name()) && shape.fields().contains(field);
+    /** The columns that a lookup would need, and cannot have. */
+    private List<String> unfindable() {
+        return table.written.columns().stream()
+                .filter(column -> bindings.containsKey(column.name()))
+                .filter(column -> column.defaultKind() == Column.DefaultKind.EPHEMERAL
+                        ? key.contains(column.name()) || carries(column.name())
+                        : key.contains(column.name()) && !KeyFilter.takes(column.type()))
+                .map(Column::name)
+                .collect(Collectors.toList());
     }
 
     /** @throws SchemaException listing the mismatches, and what stands against the changes that the stream announces */
@@ -158,6 +185,8 @@ public final class ChangePlan<T> {
         List<String> faults = new ArrayList<>();
         if (stream.has(Trait.UPDATES)) {
             faults.addAll(faults(stream.has(Trait.DELETES)));
+        } else if (table.folding != Folding.NONE) {
+            addMergedKeys(stream.key().stream().filter(field -> columnOf(field) != null), faults);
         }
         if (!shape.isKeyed() && !versionFits()) {
             faults.add(narrowVersion());
@@ -172,16 +201,15 @@ public final class ChangePlan<T> {
 
     /** @throws SchemaException if the table cannot take this kind of change */
     void require(Change change) {
-        List<String> faults = faults(change == Change.RETRACT);
+        List<String> faults = faults(change.retracts());
         if (!faults.isEmpty()) {
             throw new SchemaException(refusal(faults));
         }
     }
 
+    /** A collapsing table's version is a hash, which needs room. */
     boolean versionFits() {
-        TypeKind kind =
-                filledVersion == null ? TypeKind.UINT64 : filledVersion.type().kind();
-        return kind.isInteger() && kind.integerBytes() >= Long.BYTES;
+        return filledVersion == null || !table.collapses() || isWide(filledVersion);
     }
 
     SchemaException versionRefusal() {
@@ -190,7 +218,7 @@ public final class ChangePlan<T> {
 
     private String narrowVersion() {
         return "the records have no field for the version column " + filledVersion
-                + ", and the sink fills in only integers of 64 bits or more";
+                + ", and for this engine the sink fills in only integers of 64 bits or more";
     }
 
     private List<String> faults(boolean deletes) {
@@ -202,16 +230,20 @@ public final class ChangePlan<T> {
                             : "its engine, " + engine.name() + ", can neither replace nor delete a row");
         }
         List<String> faults = new ArrayList<>();
-        boolean moves = !stream.key().isEmpty() && !movingFields().isEmpty();
-        if (table.mark == null && (deletes || moves)) {
-            faults.add((deletes ? "the stream retracts rows" : "an update of " + names(movingFields()) + " moves a row")
+        List<String> moving = key.isEmpty() ? List.of() : beyondKey(placement.placing);
+        if (table.mark == null && (deletes || !moving.isEmpty())) {
+            faults.add((deletes ? "the stream retracts rows" : "an update of " + anyOf(moving) + " moves a row")
                     + ", and the engine has no is_deleted column");
         } else if (table.mark != null && writable(table.mark) == null) {
             faults.add("the sink cannot write to its column " + table.mark);
+        } else if (table.mark != null && !tying().isEmpty()) {
+            faults.add("an update of " + anyOf(tying()) + " moves a row to another partition under the same sorting"
+                    + " key, where only a 64-bit version that the sink fills in ranks it above its tombstone;"
+                    + " add such a version, or add the partition key to the sorting key");
         }
-        if (!stream.key().isEmpty() && (moves || table.collapses()) && !stream.has(Trait.REMEMBERED)) {
-            faults.add("an update must retract the last row of its key, which the sink keeps only for Row and RowData"
-                    + " in streaming mode, and for one table");
+        if (!unfindable().isEmpty()
+                && (table.collapses() || !beyondKey(placement.carried).isEmpty())) {
+            faults.add("the sink must look up the stored rows, and cannot read or search " + anyOf(unfindable()));
         }
         addKeyFaults(faults);
         if (table.collapses() && stream.has(Trait.REPLAYS)) {
@@ -222,20 +254,14 @@ public final class ChangePlan<T> {
     }
 
     private void addKeyFaults(List<String> faults) {
-        Set<String> distinguishing = table.distinguishingColumns();
-        for (String field : stream.key()) {
-            if (!distinguishing.contains(columnOf(field))) {
-                faults.add("its sorting key, " + table.stored.engine().sortingKey() + ", lacks " + field
-                        + " of the primary key, so different rows would replace each other");
-            }
-        }
-        for (String column : placing) {
+        addMergedKeys(stream.key().stream(), faults);
+        for (String column : placement.placing) {
             if (column.equals(table.mark) || (filledVersion != null && column.equals(table.version))) {
                 faults.add(
                         "its sorting, partition or sharding key holds " + column + ", so a row's changes never meet");
             }
         }
-        unsteady.forEach(column ->
+        placement.unsteady.forEach(column ->
                 faults.add("the server fills in " + column + " anew for each change, so a row's changes never meet"));
         if (Expressions.changes(table.shardingKey())) {
             faults.add("its sharding key, " + table.shardingKey()
@@ -243,23 +269,20 @@ public final class ChangePlan<T> {
         }
     }
 
-    private String columnOf(String keyField) {
-        return bindings.entrySet().stream()
-                .filter(entry -> entry.getValue().name().equals(keyField))
-                .map(Map.Entry::getKey)
-                .findFirst()
-                .orElse("");
+    private void addMergedKeys(Stream<String> keyFields, List<String> faults) {
+        Set<String> distinguishing = table.distinguishingColumns();
+        keyFields
+                .filter(field -> !distinguishing.contains(columnOf(field)))
+                .forEach(field ->
+                        faults.add("its sorting key, " + table.stored.engine().sortingKey() + ", lacks " + field
+                                + " of the primary key, so different rows would replace each other"));
     }
 
-    private String names(List<RecordField<T>> fields) {
-        return fields.stream().map(RecordField::name).collect(Collectors.joining(" or "));
+    private static String anyOf(List<String> columns) {
+        return String.join(" or ", columns);
     }
 
     private String refusal(List<String> faults) {
-        List<String> key = stream.key().stream()
-                .map(this::columnOf)
-                .filter(name -> !name.isEmpty())
-                .collect(Collectors.toList());
         return "Cannot write changes to " + table.written.name() + ":\n  - " + String.join("\n  - ", faults)
                 + "\nThis table can take them"
                 + (key.isEmpty() ? ", if you order it by the columns that identify a row" : "") + ":\n"

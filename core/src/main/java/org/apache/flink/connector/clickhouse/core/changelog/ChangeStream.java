@@ -15,10 +15,6 @@ public final class ChangeStream implements Serializable {
         UPDATES,
         /** It is meant to delete rows. */
         DELETES,
-        /** A delete may hold the key alone. */
-        PARTIAL_DELETES,
-        /** An operator before the writer can retract the last row of each key. */
-        REMEMBERED,
         /** The job may send a record again without the sink's knowing. */
         REPLAYS
     }

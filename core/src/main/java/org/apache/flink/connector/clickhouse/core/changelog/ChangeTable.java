@@ -1,5 +1,6 @@
 package org.apache.flink.connector.clickhouse.core.changelog;
 
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -40,6 +41,9 @@ public final class ChangeTable {
     /** The column that tells a row from its retraction: the delete flag, or the sign. */
     final @Nullable String mark;
 
+    /** The expressions of the CHECK constraints that a change has to pass. */
+    final List<String> checks = new ArrayList<>();
+
     private ChangeTable(TableSchema written, TableSchema stored) {
         this.written = written;
         this.stored = stored;
@@ -51,25 +55,38 @@ public final class ChangeTable {
     }
 
     public static ChangeTable of(TableSchema table, Queries server) {
-        return new ChangeTable(table, table.engine().isDistributed() ? localTable(table, server) : table);
-    }
-
-    /** The Distributed table itself if its local table is hidden, which must not stop a stream that only appends. */
-    private static TableSchema localTable(TableSchema table, Queries server) {
+        if (!table.engine().isDistributed()) {
+            return new ChangeTable(table, table).withChecks(table, server);
+        }
         DistributedTable distributed = new DistributedTable(table);
         try {
-            return SchemaReader.read(server, distributed.localTable());
+            return behind(table, server, server);
         } catch (MissingTableException notOnThisServer) {
             try {
-                return SchemaReader.read(distributed.shards(server, true), distributed.localTable());
+                return behind(table, server, distributed.shards(server, true));
             } catch (MissingTableException | RequestException e) {
+                // A local table that is hidden must not stop a stream that only appends.
                 LOG.warn(
                         "Cannot read the engine behind {}, so no version or sign is filled in. {}",
                         table.name(),
                         e.getMessage());
-                return table;
+                return new ChangeTable(table, table);
             }
         }
+    }
+
+    private static ChangeTable behind(TableSchema distributed, Queries initiator, Queries shard) {
+        TableSchema local = SchemaReader.read(shard, new DistributedTable(distributed).localTable());
+        return new ChangeTable(distributed, local)
+                .withChecks(distributed, initiator)
+                .withChecks(local, shard);
+    }
+
+    private ChangeTable withChecks(TableSchema table, Queries server) {
+        if (mark != null) {
+            checks.addAll(SchemaReader.checks(server, table.name()));
+        }
+        return this;
     }
 
     private static Folding folding(String family) {
@@ -94,10 +111,7 @@ public final class ChangeTable {
     }
 
     long markOf(boolean retraction) {
-        if (collapses()) {
-            return retraction ? -1 : 1;
-        }
-        return retraction ? 1 : 0;
+        return ChangeRules.markOf(collapses(), retraction);
     }
 
     /** Empty if there is none. */
@@ -107,11 +121,16 @@ public final class ChangeTable {
 
     /** The columns that stand in the sorting key as they are, and so keep rows with different values apart. */
     Set<String> distinguishingColumns() {
-        return SqlText.arguments("(" + stored.engine().sortingKey() + ")").stream()
-                .flatMap(ChangeTable::unbracketed)
+        return sortingItems().stream()
                 .filter(item -> !item.startsWith("`") || SqlText.quotedEnd(item, 0) == item.length())
                 .map(SqlText::unquote)
                 .collect(Collectors.toSet());
+    }
+
+    List<String> sortingItems() {
+        return SqlText.arguments("(" + stored.engine().sortingKey() + ")").stream()
+                .flatMap(ChangeTable::unbracketed)
+                .collect(Collectors.toList());
     }
 
     /** The server keeps the brackets of {@code ORDER BY (id)}. */

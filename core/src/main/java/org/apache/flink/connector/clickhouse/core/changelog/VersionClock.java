@@ -1,7 +1,10 @@
 package org.apache.flink.connector.clickhouse.core.changelog;
 
+import com.google.common.math.LongMath;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.connector.clickhouse.core.schema.Queries;
+import org.apache.flink.connector.clickhouse.core.type.ColumnType;
+import org.apache.flink.connector.clickhouse.core.type.TypeKind;
 
 /**
  * Rising versions that follow the server's clock in nanoseconds and never run ahead of it. So any later writer starts
@@ -36,8 +39,22 @@ final class VersionClock {
         last = Math.max(last, version);
     }
 
+    /** It leaves the number below free, for the tombstones that the change causes. */
     long next() {
-        return ++last;
+        last += 2;
+        return last;
+    }
+
+    /** For a column too narrow for {@link #next}: the time in its unit, or its highest value. Neither ever falls. */
+    long nextIn(ColumnType column) {
+        ColumnType type = column.unwrapped();
+        long nanos = next();
+        if (type.kind() == TypeKind.DATE || type.kind() == TypeKind.DATE32) {
+            return TimeUnit.NANOSECONDS.toDays(nanos);
+        } else if (type.kind().isInteger() && type.kind() != TypeKind.UINT32) {
+            return (1L << type.kind().magnitudeBits()) - 1;
+        }
+        return nanos / LongMath.pow(10, 9 - type.scale());
     }
 
     long last() {

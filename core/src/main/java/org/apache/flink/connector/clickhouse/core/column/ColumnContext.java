@@ -15,6 +15,8 @@ public final class ColumnContext {
     /** The Dynamic values around these writers' values. Only there can nesting go on without end. */
     int dynamicDepth;
 
+    boolean refusesPlaceholder;
+
     /** Takes as {@code place} the words for the column in a message: {@code column status (UInt8) of shop.events}. */
     public ColumnContext(
             String place, ZoneId serverZone, BooleanSupplier zeroForNull, Meter meter, ValueAdapter adapter) {
@@ -25,10 +27,16 @@ public final class ColumnContext {
         this.adapter = adapter;
     }
 
+    /** Makes the {@link Placeholder} a refusal, where it would else be text like any other. */
+    public ColumnContext refusingPlaceholder(boolean refuses) {
+        refusesPlaceholder = refuses;
+        return this;
+    }
+
     ColumnContext insideDynamic() {
         // A null inside a Dynamic value never needs to become a zero.
         ColumnContext inside = new ColumnContext(place, serverZone, () -> false, meter, adapter);
         inside.dynamicDepth = dynamicDepth + 1;
-        return inside;
+        return inside.refusingPlaceholder(refusesPlaceholder);
     }
 }

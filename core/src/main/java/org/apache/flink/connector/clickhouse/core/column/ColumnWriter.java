@@ -69,6 +69,11 @@ public abstract class ColumnWriter {
 
     abstract void writeZero();
 
+    /** Adds a value that means nothing, in place of one that the record does not have. */
+    public final void writeFiller() {
+        writeZero();
+    }
+
     public void writeBoolean(boolean value) {
         throw wrongKind(value, "a boolean");
     }

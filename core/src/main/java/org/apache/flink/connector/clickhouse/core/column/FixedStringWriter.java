@@ -19,6 +19,7 @@ final class FixedStringWriter extends FixedWidthWriter {
 
     @Override
     public void writeString(String value) {
+        Placeholder.check(value, this);
         int end = data.size() + width;
         if (value.length() <= width && !Utf8.append(value, data)) {
             throw refuse(value, Utf8.LONE_SURROGATE);
@@ -39,6 +40,7 @@ final class FixedStringWriter extends FixedWidthWriter {
 
     @Override
     public void writeBytes(byte[] bytes, int offset, int length) {
+        Placeholder.check(bytes, offset, length, this);
         if (length > width) {
             throw tooLong(ByteBuffer.wrap(bytes, offset, length));
         }

@@ -42,6 +42,7 @@ final class StringWriter extends ColumnWriter {
 
     @Override
     public void writeString(String value) {
+        Placeholder.check(value, this);
         int length = value.length();
         int start = data.size();
         if (length <= LONGEST_WITH_ONE_LENGTH_BYTE && Utf8.copyAscii(value, data.reserve(1 + length), start + 1)) {
@@ -108,6 +109,7 @@ final class StringWriter extends ColumnWriter {
 
     @Override
     public void writeBytes(byte[] bytes, int offset, int length) {
+        Placeholder.check(bytes, offset, length, this);
         putLength(length);
         data.putShort(bytes, offset, length);
         size++;

@@ -1,8 +1,10 @@
 package org.apache.flink.connector.clickhouse.core.delivery;
 
+import java.util.stream.IntStream;
 import org.apache.flink.connector.clickhouse.core.batch.Payload;
 import org.apache.flink.connector.clickhouse.core.bytes.BufferPool;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
+import org.apache.flink.connector.clickhouse.core.changelog.TooLargeException;
 import org.apache.flink.connector.clickhouse.core.error.MissingTableException;
 import org.apache.flink.connector.clickhouse.core.error.RowException;
 import org.apache.flink.connector.clickhouse.core.transport.RequestException;
@@ -26,12 +28,7 @@ public final class BatchSender {
         ByteBuf buffer = scratch.take();
         try {
             Attempts attempts = new Attempts(batch.destination(), guard, listener, buffer);
-            RequestException refusal = attempts.send(batch.payload(), "");
-            if (refusal != null) {
-                new RowIsolation(batch, attempts, guard, rejected).resolve(refusal);
-            } else if (rejected != null) {
-                rejected.offered(batch.payload().rows());
-            }
+            send(batch.destination(), batch.payload(), "", attempts, guard);
             if (!attempts.storedAny()) {
                 listener.batchDropped();
             }
@@ -43,6 +40,33 @@ public final class BatchSender {
             throw e;
         } finally {
             scratch.give(buffer);
+        }
+    }
+
+    private void send(Destination destination, Payload payload, String tokenSuffix, Attempts attempts, Guard guard) {
+        Inserts inserts = new Inserts(destination, attempts, tokenSuffix, rejected != null);
+        RequestException refusal;
+        try {
+            refusal = inserts.sendAll(payload);
+        } catch (TooLargeException e) {
+            if (payload.rows() == 1) {
+                throw e;
+            }
+            guard.beforeSplit();
+            Payload.Rows rows = payload.open(destination.schema());
+            int middle = payload.rows() / 2;
+            send(destination, rows.select(IntStream.range(0, middle).toArray()), tokenSuffix + "-a", attempts, guard);
+            Payload rest = rows.select(IntStream.range(middle, payload.rows()).toArray());
+            send(destination, rest, tokenSuffix + "-b", attempts, guard);
+            return;
+        }
+        if (refusal != null) {
+            new RowIsolation(destination, payload, inserts, guard, rejected).resolve(refusal);
+        } else if (rejected != null) {
+            rejected.offered(payload.rows());
+        }
+        if (rejected != null) {
+            inserts.incomplete().forEach(row -> rejected.reject(destination.name(), row));
         }
     }
 

@@ -19,50 +19,53 @@ import org.jspecify.annotations.Nullable;
 final class RowIsolation {
     private static final int SMALLEST_PROBE = 256;
 
-    private final Batch batch;
-    private final Attempts attempts;
+    private final Destination destination;
+    private final Payload payload;
+    private final Inserts inserts;
     private final Guard guard;
     private final @Nullable RejectedRows rejected;
     private final Payload.Rows rows;
     private int offered;
 
     /** @param rejected null if a bad row is to fail the job */
-    RowIsolation(Batch batch, Attempts attempts, Guard guard, @Nullable RejectedRows rejected) {
-        this.batch = batch;
-        this.attempts = attempts;
+    RowIsolation(
+            Destination destination, Payload payload, Inserts inserts, Guard guard, @Nullable RejectedRows rejected) {
+        this.destination = destination;
+        this.payload = payload;
+        this.inserts = inserts;
         this.guard = guard;
         this.rejected = rejected;
-        this.rows = batch.payload().open(batch.destination().schema());
+        this.rows = payload.open(destination.schema());
     }
 
     void resolve(RequestException refusal) {
-        resolve(IntStream.range(0, batch.payload().rows()).toArray(), "", refusal);
-        offerBelow(batch.payload().rows());
+        resolve(IntStream.range(0, payload.rows()).toArray(), "", refusal);
+        offerBelow(payload.rows());
     }
 
     private void resolve(int[] refused, String tokenSuffix, RequestException firstRefusal) {
         int[] left = refused;
         RequestException refusal = firstRefusal;
         while (refusal != null) {
-            int named = left.length == 1 && !attempts.mayHaveStored(refusal) ? 0 : namedRow(refusal, left.length);
+            int named = left.length == 1 && !inserts.mayHaveStored(refusal) ? 0 : namedRow(refusal, left.length);
             if (named < 0) {
                 split(left, refusal);
                 return;
             }
             reject(left[named], refusal);
             left = withoutLikeRows(left, named);
-            refusal = left.length == 0 ? null : attempts.send(rows.select(left), tokenSuffix);
+            refusal = left.length == 0 ? null : inserts.send(rows.select(left), tokenSuffix);
         }
     }
 
     private int namedRow(RequestException refusal, int count) {
         // A view or a shard counts rows of its own.
-        if (attempts.mayHaveStored(refusal)) {
+        if (inserts.mayHaveStored(refusal)) {
             return -1;
         }
         int row = ServerErrors.isFromParser(refusal)
                 ? rows.rowNamedBy(refusal.getMessage())
-                : ServerErrors.violatingRow(refusal);
+                : inserts.rowBehind(ServerErrors.violatingRow(refusal));
         return row < count ? row : -1;
     }
 
@@ -79,7 +82,7 @@ final class RowIsolation {
             int length = Math.min(stretch, candidates.length - from);
             int[] probe = Arrays.copyOfRange(candidates, from, from + length + 1);
             probe[length] = candidates[named];
-            RequestException refusal = attempts.send(rows.select(probe), "-probe" + probe[0] + "-" + probe[length - 1]);
+            RequestException refusal = inserts.send(rows.select(probe), "-probe" + probe[0] + "-" + probe[length - 1]);
             if (refusal == null) {
                 // The table no longer objects, so this stretch is stored.
                 from += length;
@@ -103,14 +106,13 @@ final class RowIsolation {
 
     private void split(int[] refused, RequestException refusal) {
         boolean needsDeadLetters = !ServerErrors.isTooManyPartitions(refusal);
-        if (attempts.mayHaveStored(refusal) || (needsDeadLetters && rejected == null)) {
+        if (inserts.mayHaveStored(refusal) || (needsDeadLetters && rejected == null)) {
             String why = rejected == null
                     ? ""
                     : " The row cannot be set aside: the error arose in a materialized view, in a shard or between"
                             + " partitions, so other rows may be stored already and would be doubled.";
             throw new ConnectorException(
-                    "Cannot write a row to " + batch.destination().name() + "." + why + " " + refusal.getMessage(),
-                    refusal);
+                    "Cannot write a row to " + destination.name() + "." + why + " " + refusal.getMessage(), refusal);
         }
         guard.beforeSplit();
         int middle = refused.length / 2;
@@ -118,7 +120,7 @@ final class RowIsolation {
                 List.of(Arrays.copyOfRange(refused, 0, middle), Arrays.copyOfRange(refused, middle, refused.length))) {
             // The same on every run, so that a recovering committer repeats the tokens.
             String suffix = "-rows" + half[0] + "-" + half[half.length - 1];
-            RequestException again = attempts.send(rows.select(half), suffix);
+            RequestException again = inserts.send(rows.select(half), suffix);
             if (again != null) {
                 resolve(half, suffix, again);
             }
@@ -128,7 +130,7 @@ final class RowIsolation {
     private void reject(int row, RequestException refusal) {
         RowException error = new RowException(
                 refusal.code(),
-                "Cannot write a row to " + batch.destination().name() + ". " + refusal.getMessage(),
+                "Cannot write a row to " + destination.name() + ". " + refusal.getMessage(),
                 rows.record(row),
                 null);
         if (rejected == null) {
@@ -136,7 +138,7 @@ final class RowIsolation {
         }
         guard.beforeSplit();
         offerBelow(row + 1);
-        rejected.reject(batch.destination().name(), error);
+        rejected.reject(destination.name(), error);
     }
 
     /** Rows count towards the share as the search passes them, so a batch of bad rows is not searched to its end. */

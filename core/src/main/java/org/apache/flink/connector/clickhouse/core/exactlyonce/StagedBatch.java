@@ -17,6 +17,7 @@ import org.apache.flink.connector.clickhouse.core.bytes.Body;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
 import org.apache.flink.connector.clickhouse.core.bytes.Compression;
 import org.apache.flink.connector.clickhouse.core.bytes.Lz4Frame;
+import org.apache.flink.connector.clickhouse.core.changelog.ChangeBatch;
 import org.apache.flink.connector.clickhouse.core.delivery.Batch;
 import org.apache.flink.connector.clickhouse.core.delivery.Destination;
 import org.apache.flink.connector.clickhouse.core.error.Versions;
@@ -32,6 +33,7 @@ public final class StagedBatch {
     private static final int VERSION = 1;
     private static final int NATIVE = 1;
     private static final int RAW = 2;
+    private static final int CHANGES = 3;
 
     /** Opens the destination that a file names. */
     public interface Destinations {
@@ -51,7 +53,7 @@ public final class StagedBatch {
         out.writeUTF(batch.destination().name().table());
         out.writeInt(batch.destination().shard());
         out.writeBoolean(batch.isOrdered());
-        out.writeByte(payload instanceof NativePayload ? NATIVE : RAW);
+        out.writeByte(payload instanceof ChangeBatch ? CHANGES : payload instanceof NativePayload ? NATIVE : RAW);
         ByteBuf layout = new ByteBuf();
         payload.writeLayout(new DataOutputStream(layout.asOutputStream()));
         out.writeInt(layout.size());
@@ -83,11 +85,14 @@ public final class StagedBatch {
         System.arraycopy(file.array(), end - frameBytes, file.array(), 0, frameBytes);
         file.setSize(frameBytes);
         Body body = new Lz4Frame(file, size);
-        return new Batch(
-                destination,
-                name,
-                kind == NATIVE ? NativePayload.read(layout, body) : RawPayload.read(layout, body),
-                ordered);
+        return new Batch(destination, name, payload(kind, layout, body), ordered);
+    }
+
+    private static Payload payload(int kind, DataInput layout, Body body) throws IOException {
+        if (kind == CHANGES) {
+            return ChangeBatch.read(layout, body);
+        }
+        return kind == NATIVE ? NativePayload.read(layout, body) : RawPayload.read(layout, body);
     }
 
     private static int checksum(byte[] bytes, int length) {

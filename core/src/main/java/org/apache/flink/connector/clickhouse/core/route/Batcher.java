@@ -6,12 +6,14 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.apache.flink.connector.clickhouse.core.batch.BatchEncoder;
+import org.apache.flink.connector.clickhouse.core.batch.Lookahead;
 import org.apache.flink.connector.clickhouse.core.delivery.Destination;
 import org.apache.flink.connector.clickhouse.core.delivery.RejectedRows;
 import org.apache.flink.connector.clickhouse.core.error.MissingTableException;
 import org.apache.flink.connector.clickhouse.core.error.RowException;
 import org.apache.flink.connector.clickhouse.core.route.Outlet.Trigger;
 import org.apache.flink.connector.clickhouse.core.schema.TableName;
+import org.apache.flink.connector.clickhouse.core.transport.Backoff;
 import org.jspecify.annotations.Nullable;
 
 /** Appends records to their lanes and seals batches at the limits. One thread uses it. */
@@ -29,6 +31,9 @@ public final class Batcher<T> {
     private final Outlet outlet;
     private final @Nullable RejectedRows rejected;
 
+    private final @Nullable Lookahead<T> lookahead;
+    private boolean writing;
+    private boolean awaitsRelease;
     private long maxBytes;
     private long openBytes;
     private long uncountedRecords;
@@ -42,11 +47,50 @@ public final class Batcher<T> {
         this.limits = limits;
         this.outlet = outlet;
         this.rejected = rejected;
+        this.lookahead = lanes.lookahead(rejected != null);
     }
 
     public void write(T record) throws InterruptedException {
         uncountedRecords++;
         Lane<T> lane = route(record);
+        if (lookahead == null || lane == null) {
+            write(lane, record);
+            return;
+        }
+        writing = true;
+        boolean kept = lookahead.keeps(lane.destination().name(), record);
+        boolean wroteOthers = writeDue(lookahead);
+        if (!kept) {
+            write(wroteOthers ? route(record) : lane, record);
+        }
+        writing = false;
+        if (kept && !awaitsRelease) {
+            awaitsRelease = true;
+            outlet.wakeAt(System.currentTimeMillis() + limits.maxMillis / 2);
+        }
+    }
+
+    private boolean writeDue(Lookahead<T> held) throws InterruptedException {
+        boolean any = false;
+        for (T due = held.nextDue(); due != null; due = held.nextDue()) {
+            write(route(due), due);
+            any = true;
+        }
+        return any;
+    }
+
+    /** Writes the records that have been held back since this time. */
+    private void release(long epochMillis) throws InterruptedException {
+        if (lookahead != null && !writing) {
+            writing = true;
+            lookahead.release(epochMillis);
+            writeDue(lookahead);
+            writing = false;
+        }
+    }
+
+    private void write(@Nullable Lane<T> first, T record) throws InterruptedException {
+        Lane<T> lane = first;
         // Only the encoder's own exception concerns this record; one that surfaces while waiting is an earlier batch's.
         while (true) {
             if (lane == null) {
@@ -133,9 +177,18 @@ public final class Batcher<T> {
         outlet.wakeAt(System.currentTimeMillis() + limits.maxMillis);
     }
 
-    /** Seals the batches that have waited long enough. It never blocks, since it may run inside a wait for room. */
+    /** Seals the batches that have waited long enough. Inside a wait for room, where it may run, it never blocks. */
     public void sealOverdue() {
         long now = System.currentTimeMillis();
+        awaitsRelease = lookahead != null && !lookahead.isEmpty();
+        if (awaitsRelease) {
+            try {
+                release(now - limits.maxMillis / 2);
+            } catch (InterruptedException e) {
+                throw Backoff.cancelled(e);
+            }
+            outlet.wakeAt(now + limits.maxMillis / 2 + 1);
+        }
         List<Lane<T>> waiting = lanes.all();
         waiting.removeIf(lane -> lane.openedAtMillis == Lane.NOT_OPEN);
         // The oldest first, or a few busy tables could keep the others from ever finding room.
@@ -158,6 +211,7 @@ public final class Batcher<T> {
 
     /** Seals every open batch. */
     public void flush(boolean endOfInput) throws InterruptedException {
+        release(Long.MAX_VALUE);
         for (Lane<T> lane : lanes.all()) {
             if (endOfInput) {
                 endInput(lane);

@@ -13,7 +13,9 @@ import org.apache.flink.connector.clickhouse.core.batch.BatchEncoder;
 import org.apache.flink.connector.clickhouse.core.batch.EncoderFactory;
 import org.apache.flink.connector.clickhouse.core.batch.EncoderSettings;
 import org.apache.flink.connector.clickhouse.core.batch.KeyTap;
+import org.apache.flink.connector.clickhouse.core.batch.Lookahead;
 import org.apache.flink.connector.clickhouse.core.delivery.Destination;
+import org.apache.flink.connector.clickhouse.core.schema.SchemaReader;
 import org.apache.flink.connector.clickhouse.core.schema.TableName;
 import org.apache.flink.connector.clickhouse.core.schema.TableSchema;
 import org.jspecify.annotations.Nullable;
@@ -119,6 +121,15 @@ public final class Lanes<T> {
         List<Lane<T>> all = new ArrayList<>(open.size());
         open.values().forEach(all::addAll);
         return all;
+    }
+
+    @Nullable
+    Lookahead<T> lookahead(boolean deadLetters) {
+        return factory.lookahead(deadLetters);
+    }
+
+    boolean movesRowsBetweenShards(TableName table) {
+        return factory.movesRowsBetweenShards(() -> SchemaReader.read(servers.replicas(), table));
     }
 
     byte[] describe(T record) {

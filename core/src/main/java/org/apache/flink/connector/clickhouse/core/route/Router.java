@@ -20,9 +20,9 @@ public interface Router<T> {
         return to(lanes.open(table));
     }
 
-    /** Inserts into the local tables behind a Distributed table. */
+    /** Inserts into the local tables behind a Distributed table, unless only that can order a key's changes. */
     static <T> Router<T> shards(Lanes<T> lanes, TableName table) {
-        return ShardRouter.open(lanes, table);
+        return lanes.movesRowsBetweenShards(table) ? oneTable(lanes, table) : ShardRouter.open(lanes, table);
     }
 
     static <T> Router<T> to(Lane<T> only) {

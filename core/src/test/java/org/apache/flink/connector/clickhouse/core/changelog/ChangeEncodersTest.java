@@ -4,9 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.flinkhouse.testkit.TestDatabase;
-import java.io.IOException;
 import java.math.BigDecimal;
-import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -32,20 +30,22 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ChangeEncodersTest {
     private static final EncoderSettings SETTINGS = new EncoderSettings(1 << 20, 1 << 20, false, Map.of(), 1);
     private static final ChangeStream KEYED = ChangeStream.UNKNOWN
             .withKey(List.of("id"))
             .with(Trait.UPDATES, true)
-            .with(Trait.DELETES, true)
-            .with(Trait.REMEMBERED, true);
+            .with(Trait.DELETES, true);
     private static final String FILLED = "v UInt64, d UInt8) ENGINE = ReplacingMergeTree(v, d) ";
 
     @RegisterExtension
     static final TestDatabase db = new TestDatabase();
 
     private static final Queries SERVER = TestQueries.on(db);
+
+    private static final ChangeStream KEYLESS = ChangeStream.UNKNOWN;
 
     public record Item(@ClickHouseField(skip = true) Change change, Integer id, Integer n) {}
 
@@ -54,7 +54,7 @@ class ChangeEncodersTest {
     }
 
     private static Item retract(int id, Integer n) {
-        return new Item(Change.RETRACT, id, n);
+        return new Item(Change.DELETE, id, n);
     }
 
     private static TableSchema table(String rest) {
@@ -169,7 +169,7 @@ class ChangeEncodersTest {
     @Test
     void theUsersOwnVersionDecides() {
         TableSchema table = table("d UInt8) ENGINE = ReplacingMergeTree(n, d) ORDER BY id");
-        BatchEncoder<Item> encoder = encoder(table, KEYED);
+        BatchEncoder<Item> encoder = encoder(table, KEYLESS);
         store(table, encoder, insert(1, 5), insert(2, 5));
         store(table, encoder, insert(1, 3), retract(2, 5));
 
@@ -207,8 +207,8 @@ class ChangeEncodersTest {
     }
 
     @Test
-    void aDeleteMustCarryWhatTheTtlReads() {
-        BatchEncoder<Item> encoder = encoder(table(FILLED + "ORDER BY id TTL toDate(n) + INTERVAL 1 DAY"), KEYED);
+    void aDeleteWithoutAKeyMustCarryWhatTheTtlReads() {
+        BatchEncoder<Item> encoder = encoder(table(FILLED + "ORDER BY id TTL toDate(n) + INTERVAL 1 DAY"), KEYLESS);
 
         assertThatThrownBy(() -> encoder.tryAppend(retract(1, null))).isInstanceOf(RowException.class);
     }
@@ -216,8 +216,8 @@ class ChangeEncodersTest {
     @Test
     void aCancelRowFindsItsStateRowFromAnotherRun() {
         TableSchema table = table("s Int8, v UInt64) ENGINE = VersionedCollapsingMergeTree(s, v) ORDER BY id");
-        store(table, encoder(table, KEYED), insert(1, 1), insert(2, 1));
-        store(table, encoder(table, KEYED), retract(1, 1), insert(1, 2), retract(2, 1));
+        store(table, encoder(table, KEYLESS), insert(1, 1), insert(2, 1));
+        store(table, encoder(table, KEYLESS), retract(1, 1), insert(1, 2), retract(2, 1));
 
         assertThat(result(table)).containsExactly("1\t2");
         assertThat(db.query("SELECT sum(n * s) FROM " + table.name())).isEqualTo("2");
@@ -239,7 +239,10 @@ class ChangeEncodersTest {
             value = {
                 "x Int8) ENGINE = MergeTree ORDER BY id | MergeTree, can neither replace nor delete",
                 "x Int8) ENGINE = ReplacingMergeTree ORDER BY id | no is_deleted column",
-                "v UInt32, d UInt8) ENGINE = ReplacingMergeTree(v, d) ORDER BY id | version column v (UInt32)",
+                "v UInt32, s Int8) ENGINE = VersionedCollapsingMergeTree(s, v) ORDER BY id | version column v (UInt32)",
+                "v DateTime64 DEFAULT now64(), d UInt8) ENGINE = ReplacingMergeTree(v, d) PARTITION BY n ORDER BY id | another partition",
+                "d UInt8) ENGINE = ReplacingMergeTree(n, d) PARTITION BY n % 2 ORDER BY id | another partition",
+                "s Int8) ENGINE = CollapsingMergeTree(s) PARTITION BY n ORDER BY id | another partition",
                 FILLED + "ORDER BY n | lacks id",
                 FILLED + "ORDER BY (id) % (10) | lacks id",
                 FILLED + "ORDER BY intDiv(id, 10) | lacks id",
@@ -273,34 +276,60 @@ class ChangeEncodersTest {
                 "m Int32 MATERIALIZED n % 2, " + FILLED + "ORDER BY (m, id) | true",
                 "s Int8) ENGINE = CollapsingMergeTree(s) ORDER BY id | true"
             })
-    void keepsRowsOnlyWhereTheyMustBeRetracted(String rest, boolean keeps) {
+    void readsRowsOnlyWhereTheyMustBeRetracted(String rest, boolean reads) {
         assertThat(new ChangePlan<>(ChangeTable.of(table(rest), SERVER), RecordShape.of(Item.class), KEYED)
-                        .needsLastRow())
-                .isEqualTo(keeps);
+                        .followsRows())
+                .isEqualTo(reads);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "PARTITION BY n ORDER BY (n, id)",
+                "PARTITION BY n % 2 ORDER BY (n % 2, id)",
+                "PARTITION BY toYYYYMM(at) ORDER BY (toDate(at), id)",
+                "PARTITION BY id % 2 ORDER BY id"
+            })
+    void anyVersionWillDoWhereTheSortingKeyDecidesThePartition(String keys) {
+        TableSchema table = table(
+                "at DateTime MATERIALIZED toDateTime(n), v DateTime DEFAULT now(), d UInt8) ENGINE = ReplacingMergeTree(v, d) "
+                        + keys);
+
+        assertThat(encoder(table, KEYED).needsOrder()).isTrue();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "UInt8",
+                "UInt16",
+                "UInt32",
+                "Int32",
+                "Date",
+                "DateTime",
+                "DateTime64(3)",
+                "DateTime64(9)",
+                "UInt128"
+            })
+    void fillsInAVersionOfAnyType(String type) {
+        TableSchema table = table("v " + type + ", d UInt8) ENGINE = ReplacingMergeTree(v, d) ORDER BY id");
+        db.execute("INSERT INTO " + table.name() + " SELECT 1, 0, 7, 0");
+
+        store(table, encoder(table, KEYED), insert(1, 1), insert(2, 1));
+        store(table, encoder(table, KEYED), insert(3, 1), insert(3, 2), retract(2, null));
+
+        assertThat(result(table)).containsExactly("1\t1", "3\t2");
     }
 
     @Test
-    void aBareKeyCannotDeleteFromAnUnknownPlace() throws Exception {
-        TableSchema table = table(FILLED + "PARTITION BY n ORDER BY id");
-        db.execute("ALTER TABLE " + table.name() + " MODIFY COLUMN n DEFAULT 7");
-        ChangePlan<Item> plan = new ChangePlan<>(
-                ChangeTable.of(SchemaReader.read(SERVER, table.name()), SERVER), RecordShape.of(Item.class), KEYED);
-        plan.requirePlace(retract(1, 3));
+    void theKeyOfAStreamThatOnlyInsertsIsCheckedToo() {
+        ChangeStream inserts = ChangeStream.UNKNOWN.withKey(List.of("id", "n"));
 
-        assertThatThrownBy(() -> plan.requirePlace(retract(1, null))).hasMessageContaining("the record lacks n");
-    }
-
-    @Test
-    void theManualsStatementDeletesRowsLeftBehind() throws IOException {
-        db.execute("CREATE TABLE orders (id Int32, n Int32, version UInt64, is_deleted UInt8)"
-                + " ENGINE = ReplacingMergeTree(version, is_deleted) PARTITION BY n ORDER BY (n, id)");
-        TableSchema table = SchemaReader.read(SERVER, new TableName(db.name(), "orders"));
-        store(table, encoder(table, KEYED), insert(1, 1), insert(2, 1), insert(1, 2), insert(3, 1), retract(3, 2));
-        String page = Files.readString(java.nio.file.Path.of("../docs/change-data.md"));
-        int start = page.indexOf("INSERT INTO orders\n");
-        db.execute(page.substring(start, page.indexOf("```", start)));
-
-        assertThat(result(table)).containsExactly("1\t2", "2\t1");
+        assertThatThrownBy(() -> encoder(table(FILLED + "ORDER BY id"), inserts))
+                .hasMessageContainingAll("lacks n of the primary key", "ORDER BY (`id`,`n`)");
+        assertThat(encoder(table("x Int8) ENGINE = MergeTree ORDER BY id"), inserts)
+                        .tryAppend(insert(1, 1)))
+                .isTrue();
     }
 
     @Test

@@ -27,10 +27,10 @@ import org.apache.flink.connector.clickhouse.core.transport.Secret;
 import org.apache.flink.connector.clickhouse.core.transport.ServerUrl;
 
 /** A writer without Flink, which sends each batch at least once on the calling thread. */
-final class Pipeline<T> implements Outlet, RejectedRows {
-    static final BatchLimits ROOMY = new BatchLimits(1_000_000, () -> 1 << 24, 60_000, 60_000);
+public final class Pipeline<T> implements Outlet, RejectedRows {
+    public static final BatchLimits ROOMY = new BatchLimits(1_000_000, () -> 1 << 24, 60_000, 60_000);
 
-    final List<RowException> rejected = new ArrayList<>();
+    public final List<RowException> rejected = new ArrayList<>();
     final List<Sealed> sealed = new ArrayList<>();
     final Lanes<T> lanes;
     final Batcher<T> batcher;
@@ -39,7 +39,8 @@ final class Pipeline<T> implements Outlet, RejectedRows {
 
     record Sealed(String table, int shard, int rows, Trigger trigger) {}
 
-    Pipeline(Servers servers, EncoderFactory<T> factory, BatchLimits limits, Function<Lanes<T>, Router<T>> router) {
+    public Pipeline(
+            Servers servers, EncoderFactory<T> factory, BatchLimits limits, Function<Lanes<T>, Router<T>> router) {
         lanes = new Lanes<>(
                 servers,
                 factory,
@@ -49,7 +50,7 @@ final class Pipeline<T> implements Outlet, RejectedRows {
         batcher = new Batcher<>(lanes, router.apply(lanes), limits, this, this);
     }
 
-    static Servers connect(ClickHouseServer server, String url, int subtask, List<String> shardUrls) {
+    public static Servers connect(ClickHouseServer server, String url, int subtask, List<String> shardUrls) {
         List<Endpoint> endpoints = ServerUrl.parse(url).endpoints();
         return new Servers(
                 endpoints,
@@ -60,18 +61,18 @@ final class Pipeline<T> implements Outlet, RejectedRows {
                 subtask);
     }
 
-    static Servers connect(ClickHouseServer server, String... shardUrls) {
+    public static Servers connect(ClickHouseServer server, String... shardUrls) {
         return connect(server, server.url(), 0, List.of(shardUrls));
     }
 
-    Pipeline<T> write(List<? extends T> records) throws InterruptedException {
+    public Pipeline<T> write(List<? extends T> records) throws InterruptedException {
         for (T record : records) {
             batcher.write(record);
         }
         return this;
     }
 
-    Pipeline<T> finish() throws InterruptedException {
+    public Pipeline<T> finish() throws InterruptedException {
         batcher.flush(true);
         return this;
     }

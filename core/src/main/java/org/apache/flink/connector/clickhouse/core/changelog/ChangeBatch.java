@@ -1,0 +1,99 @@
+package org.apache.flink.connector.clickhouse.core.changelog;
+
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.apache.flink.connector.clickhouse.core.batch.Payload;
+import org.apache.flink.connector.clickhouse.core.block.NativePayload;
+import org.apache.flink.connector.clickhouse.core.bytes.Body;
+import org.apache.flink.connector.clickhouse.core.error.Versions;
+import org.apache.flink.connector.clickhouse.core.schema.TableName;
+import org.apache.flink.connector.clickhouse.core.schema.TableSchema;
+
+/**
+ * Changes that depend on the stored rows of their keys. The batch is never inserted as it is: a {@link Completion}
+ * makes the block to insert, once all earlier changes are stored.
+ */
+public final class ChangeBatch implements Payload {
+    private static final int LAYOUT_VERSION = 1;
+
+    /** One row for each change. */
+    final Payload block;
+
+    final ChangeRules rules;
+    final ChangeNotes notes;
+
+    ChangeBatch(Payload block, ChangeRules rules, ChangeNotes notes) {
+        this.block = block;
+        this.rules = rules;
+        this.notes = notes;
+    }
+
+    /** The inverse of {@link #writeLayout}. */
+    public static ChangeBatch read(DataInput layout, Body body) throws IOException {
+        Versions.require(layout.readUnsignedByte(), LAYOUT_VERSION, "staged batch of changes");
+        return new ChangeBatch(NativePayload.read(layout, body), ChangeRules.read(layout), ChangeNotes.read(layout));
+    }
+
+    @Override
+    public void writeLayout(DataOutput out) throws IOException {
+        out.writeByte(LAYOUT_VERSION);
+        block.writeLayout(out);
+        rules.write(out);
+        notes.write(out);
+    }
+
+    @Override
+    public int rows() {
+        return block.rows();
+    }
+
+    @Override
+    public Body bytes() {
+        return block.bytes();
+    }
+
+    @Override
+    public List<String> columns() {
+        return block.columns();
+    }
+
+    @Override
+    public String target(TableName table) {
+        return block.target(table);
+    }
+
+    @Override
+    public String format() {
+        return block.format();
+    }
+
+    @Override
+    public Map<String, String> settings() {
+        return block.settings();
+    }
+
+    @Override
+    public ChangeBatch fitTo(TableSchema table) {
+        Payload fitted = block.fitTo(table);
+        return fitted == block ? this : new ChangeBatch(fitted, rules, notes);
+    }
+
+    @Override
+    public Rows open(TableSchema table) {
+        Rows changes = block.open(table);
+        return new Rows() {
+            @Override
+            public Payload select(int[] rows) {
+                return new ChangeBatch(changes.select(rows), rules, notes.select(rows));
+            }
+
+            @Override
+            public byte[] record(int row) {
+                return changes.record(row);
+            }
+        };
+    }
+}

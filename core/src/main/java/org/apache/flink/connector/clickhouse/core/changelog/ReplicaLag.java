@@ -1,0 +1,98 @@
+package org.apache.flink.connector.clickhouse.core.changelog;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.apache.flink.connector.clickhouse.core.schema.DistributedTable;
+import org.apache.flink.connector.clickhouse.core.schema.Queries;
+import org.apache.flink.connector.clickhouse.core.schema.Sql;
+import org.apache.flink.connector.clickhouse.core.schema.TableName;
+import org.apache.flink.connector.clickhouse.core.transport.Backoff;
+
+/**
+ * Finds the replicas that hold every part which had been inserted when it first looked. A load balancer or a
+ * Distributed table may send each query to another replica, so the query that relies on this checks where it runs.
+ */
+final class ReplicaLag {
+    private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+    private static final long PAUSE_MILLIS = 20;
+
+    private final TableName local;
+    private final String status;
+    private final Map<String, Replica> replicas = new HashMap<>();
+
+    ReplicaLag(ChangeTable table) {
+        local = table.stored.name();
+        // A replica has its own parts at once, though it queues them too.
+        String ofThisServer = "SELECT replica_path, zookeeper_path, total_replicas, zookeeper_exception = '',"
+                + " log_pointer, log_max_index, ifNull(oldest, ''), ifNull(newest, '') FROM system.replicas"
+                + " LEFT JOIN (SELECT replica_name, min(node_name) AS oldest, max(node_name) AS newest"
+                + " FROM system.replication_queue WHERE " + local.filter("table")
+                + " AND type IN ('GET_PART', 'ATTACH_PART') AND source_replica != replica_name GROUP BY replica_name)"
+                + " AS fetches USING replica_name WHERE " + local.filter("table");
+        status = table.written.engine().isDistributed()
+                ? "SELECT * FROM clusterAllReplicas(" + Sql.literal(new DistributedTable(table.written).cluster())
+                        + ", view(" + ofThisServer + ")) SETTINGS skip_unavailable_shards = 1"
+                : ofThisServer;
+    }
+
+    /** Waits a little for the replicas behind this server, and tells whether each shard has one that is up to date. */
+    boolean await(Queries server) {
+        long start = System.nanoTime();
+        for (int look = 0; ; look++) {
+            server.query(status)
+                    .forEach(row -> replicas.computeIfAbsent(row.get(0), path -> new Replica(row.get(1)))
+                            .observe(row));
+            if (!replicas.isEmpty() && replicas.values().stream().allMatch(replica -> replica.upToDate)) {
+                return true;
+            } else if (look > 0 && System.nanoTime() - start > PATIENCE_NANOS) {
+                return !replicas.isEmpty()
+                        && replicas.values().stream()
+                                .allMatch(replica -> replicas.values().stream()
+                                        .anyMatch(other -> other.upToDate && other.shard.equals(replica.shard)));
+            }
+            Backoff.sleep(look == 0 ? 0 : PAUSE_MILLIS);
+        }
+    }
+
+    /** A condition that holds for each row on a replica that is up to date, and fails the query on any other. */
+    String condition() {
+        String paths = replicas.entrySet().stream()
+                .filter(replica -> replica.getValue().upToDate)
+                .map(replica -> Sql.literal(replica.getKey()))
+                .collect(Collectors.joining(","));
+        return "0 IN (SELECT throwIf(NOT has([" + paths + "], replica_path), 'This replica may lag.')"
+                + " FROM system.replicas WHERE " + local.filter("table") + ")";
+    }
+
+    /** First it must have copied the shared log into its queue, and then have worked off those entries. */
+    private static final class Replica {
+        final String shard;
+        boolean upToDate;
+        private long lastOfLog = -1;
+        private boolean copiedLog;
+        private String lastOfQueue = "";
+
+        Replica(String shard) {
+            this.shard = shard;
+        }
+
+        void observe(List<String> row) {
+            if (upToDate || !row.get(3).equals("1")) {
+                return;
+            }
+            long next = Long.parseLong(row.get(4));
+            lastOfLog = lastOfLog < 0 ? Long.parseLong(row.get(5)) : lastOfLog;
+            // The queue counts only from the next look, since this one may have read it before the log's position.
+            if (copiedLog) {
+                String oldest = row.get(6);
+                lastOfQueue = lastOfQueue.isEmpty() ? row.get(7) : lastOfQueue;
+                upToDate = oldest.isEmpty() || oldest.compareTo(lastOfQueue) > 0;
+            }
+            copiedLog = next > lastOfLog || lastOfLog == 0;
+            upToDate |= row.get(2).equals("1");
+        }
+    }
+}
