@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.flink.connector.clickhouse.core.decode.Block;
 import org.apache.flink.connector.clickhouse.core.error.ConnectorException;
@@ -68,16 +67,13 @@ final class StoredRows {
         String notDeleted = rules.mark.isEmpty()
                 ? "1"
                 : Sql.identifier(rules.mark) + " = " + ChangeRules.markOf(rules.collapses, false);
-        return read(keys, condition -> select(columns) + " FINAL PREWHERE " + condition + " WHERE " + notDeleted);
+        return read(keys, select(columns) + " FINAL", " AND " + notDeleted);
     }
 
     /** For each key, its latest row, though that be a tombstone. */
     List<Block> latest(List<Column> columns, List<String> keys) {
         String order = rules.version.isEmpty() ? "" : " ORDER BY " + Sql.identifier(rules.version) + " DESC";
-        return read(
-                keys,
-                condition -> select(columns) + " PREWHERE " + condition + order + " LIMIT 1 BY "
-                        + Sql.identifiers(rules.key));
+        return read(keys, select(columns), order + " LIMIT 1 BY " + Sql.identifiers(rules.key));
     }
 
     /** Each column comes in the type that the batch has for it. */
@@ -96,7 +92,8 @@ final class StoredRows {
                         ", ", "SELECT ", " FROM " + table.name().quoted()));
     }
 
-    private List<Block> read(List<String> keys, UnaryOperator<String> query) {
+    /** @param rest what follows a condition of the WHERE clause */
+    private List<Block> read(List<String> keys, String select, String rest) {
         List<Block> blocks = new ArrayList<>();
         if (keys.isEmpty()) {
             return blocks;
@@ -105,7 +102,7 @@ final class StoredRows {
         int atOnce = shortQueries ? Math.max(1, USUAL_KEY_CHARS / longest) : keys.size();
         try {
             for (List<String> some : Lists.partition(keys, atOnce)) {
-                long bytes = fetch(filter.condition(some), query, blocks);
+                long bytes = fetch(select + " PREWHERE " + filter.condition(some), rest, blocks);
                 bytesLeft = bytesLeft == 0 ? 0 : Math.max(1, bytesLeft - bytes);
             }
             return blocks;
@@ -113,13 +110,13 @@ final class StoredRows {
             if (e.code() == SYNTAX_ERROR && !shortQueries) {
                 // A profile or a gateway has kept max_query_size from being raised.
                 shortQueries = true;
-                return read(keys, query);
+                return read(keys, select, rest);
             }
             throw failure(e);
         }
     }
 
-    private long fetch(String ofKeys, UnaryOperator<String> query, List<Block> into) {
+    private long fetch(String ofKeys, String rest, List<Block> into) {
         settings.put("max_query_size", Long.toString((long) ofKeys.length() + OTHER_CHARS));
         settings.put("max_result_bytes", Long.toString(bytesLeft));
         Backoff backoff = servers.retryPolicy().start();
@@ -129,9 +126,10 @@ final class StoredRows {
                     + server.endpoint() + " has all its parts yet, so the rows that a batch changes cannot be found.");
             try {
                 if (lag == null) {
-                    return server.queryBlocks(query.apply(ofKeys), settings, into);
+                    return server.queryBlocks(ofKeys + " WHERE 1" + rest, settings, into);
                 } else if (lag.await(server)) {
-                    return server.queryBlocks(query.apply(lag.condition() + " AND " + ofKeys), settings, into);
+                    // In PREWHERE, the server of a Distributed table would apply the condition to itself too.
+                    return server.queryBlocks(ofKeys + " WHERE " + lag.condition() + rest, settings, into);
                 }
             } catch (RequestException e) {
                 if (e.kind() == RequestException.Kind.PASSING) {

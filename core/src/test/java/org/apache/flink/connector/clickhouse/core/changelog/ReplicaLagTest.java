@@ -93,9 +93,11 @@ class ReplicaLagTest {
             ReplicaLag lag = new ReplicaLag(
                     ChangeTable.of(SchemaReader.read(servers.replicas(), mirror.table()), servers.replicas()));
             assertThat(lag.await(servers.replicas())).isTrue();
-            String query = "SELECT id FROM " + name + " FINAL PREWHERE " + lag.condition() + " AND id = 1";
+            String query = "SELECT id FROM " + name + " FINAL PREWHERE id = 1 WHERE " + lag.condition();
 
             assertThat(current.query(query)).isEqualTo("1");
+            assertThatThrownBy(() -> lagging.query(query)).hasMessageContaining("may lag");
+            lagging.execute("INSERT INTO " + name + " SETTINGS async_insert = 0 VALUES (5, 1, 1, 0)");
             assertThatThrownBy(() -> lagging.query(query)).hasMessageContaining("may lag");
         }
     }
