@@ -16,7 +16,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        clickhouse: ["25.8", "26.3", "26.7", latest]
+        clickhouse: ["24.8", "25.3", "25.8", "26.3", "26.7", latest]
     services:
       clickhouse:
         image: clickhouse/clickhouse-server:${{ matrix.clickhouse }}
@@ -43,9 +43,59 @@ jobs:
         with:
           path: ~/.cache/flinkhouse
           key: chdb-${{ hashFiles('testkit/**/ChdbLibrary.java') }}
-      - run: mvn -B -Dquick --fail-at-end verify
+      - run: sudo apt-get update && sudo apt-get install -y --no-install-recommends nginx-light
+      - if: matrix.clickhouse == '26.7' || matrix.clickhouse == 'latest'
+        run: mvn -B -Dquick --fail-at-end verify
+      # The other tests write SQL that needs a later release. The job `engines` runs them on the older engines.
+      - if: matrix.clickhouse != '26.7' && matrix.clickhouse != 'latest'
+        run: >-
+          mvn -B -Dquick -pl flink-2 -am test
+          -Dtest=OlderReleasesTest,GatewayTest,BehindGatewayTest,PreconditionsTest,RowIsolationTest,RandomChangesTest,LookupJoinTest
       - if: matrix.clickhouse == 'latest'
         run: compat/install
+
+  engines:
+    name: Engine of ClickHouse ${{ matrix.release }}
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    strategy:
+      fail-fast: false
+      matrix:
+        release: ["23.10", "24.5", "24.8", "25.5", "25.8", "26.3", "26.12"]
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: 17
+          cache: maven
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: compat/engines ${{ matrix.release }}
+      - if: matrix.release == '24.8'
+        run: pip install ruff mypy && ruff check compat && ruff format --check compat && mypy --strict compat/chdb
+
+  deployments:
+    name: S3 and high availability
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-java@v4
+        with:
+          distribution: temurin
+          java-version: 17
+          cache: maven
+      - uses: actions/cache@v4
+        with:
+          path: ~/.cache/flinkhouse
+          key: chdb-${{ hashFiles('testkit/**/ChdbLibrary.java') }}
+      - run: |
+          "$CONDA/bin/conda" create -y -p "$RUNNER_TEMP/tools" --override-channels -c conda-forge minio-server
+          echo "$RUNNER_TEMP/tools/bin" >>"$GITHUB_PATH"
+      - run: compat/s3
+      - run: compat/high-availability
 
   flink:
     name: Every Flink release

@@ -25,24 +25,37 @@ final class ClassPaths {
     static List<Path> resolve(String flink, String kafkaConnector, String kind) throws Exception {
         Path output = Path.of("target/flink", flink + "_" + kafkaConnector).toAbsolutePath();
         if (!RESOLVED.contains(output)) {
-            List<String> command = new ArrayList<>(List.of(
-                    System.getProperty("compat.maven"),
-                    "-B",
-                    "--file=flink/pom.xml",
-                    "-Dmaven.repo.local=" + System.getProperty("compat.repository"),
-                    "-Dflink.version=" + flink,
-                    "-Doutput=" + output,
-                    "validate"));
+            List<String> arguments = new ArrayList<>(
+                    List.of("--file=flink/pom.xml", "-Dflink.version=" + flink, "-Doutput=" + output, "validate"));
             if (!kafkaConnector.isEmpty()) {
-                command.add("-Dkafka-connector.version=" + kafkaConnector);
+                arguments.add("-Dkafka-connector.version=" + kafkaConnector);
             }
-            if (System.getProperty("compat.offline").endsWith("true")) {
-                command.add("--offline");
-            }
-            new Jvm("maven-" + flink, command, Map.of()).await();
+            maven(arguments);
             RESOLVED.add(output);
         }
         return read(output.resolve(kind + ".txt"));
+    }
+
+    /** @param artifact as {@code group:name:version} */
+    static void copy(String artifact, Path directory) throws Exception {
+        maven(List.of(
+                "--file=flink/pom.xml",
+                "-Dflink.version=" + artifact.substring(artifact.lastIndexOf(':') + 1),
+                "dependency:copy",
+                "-Dartifact=" + artifact,
+                "-DoutputDirectory=" + directory));
+    }
+
+    private static void maven(List<String> arguments) throws Exception {
+        List<String> command = new ArrayList<>(List.of(
+                System.getProperty("compat.maven"),
+                "-B",
+                "-Dmaven.repo.local=" + System.getProperty("compat.repository")));
+        if (System.getProperty("compat.offline").endsWith("true")) {
+            command.add("--offline");
+        }
+        command.addAll(arguments);
+        new Jvm("maven", command, Map.of()).await();
     }
 
     static List<Path> read(Path file) throws IOException {

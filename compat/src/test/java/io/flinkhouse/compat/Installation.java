@@ -26,6 +26,7 @@ final class Installation {
             heartbeat.timeout: 60000
             io.tmp.dirs: %3$s
             web.tmpdir: %3$s
+            state.checkpoints.dir: %4$s
             """;
 
     /** What a distribution's start script works out from the process size. */
@@ -38,24 +39,43 @@ final class Installation {
     private final Release release;
     private final Path home;
     private final String classPath;
+    private final Map<String, String> environment = new HashMap<>();
 
     /** @param added jars that the user put in {@code lib/}; the start scripts list them before Flink's own */
     Installation(Release release, Path home, List<Path> added) throws Exception {
+        this(release, home, added, home.resolve("checkpoints").toUri().toString(), "");
+    }
+
+    /** @param more further lines of the configuration */
+    Installation(Release release, Path home, List<Path> added, String checkpoints, String more) throws Exception {
         this.release = release;
         this.home = home;
         this.classPath = ClassPaths.join(added, release.lib());
         Files.writeString(
                 home.resolve(release.line() == Line.FLINK_1 ? "flink-conf.yaml" : "config.yaml"),
-                CONFIGURATION.formatted(Loopback.freePort(), Loopback.freePort(), home));
+                CONFIGURATION.formatted(Loopback.freePort(), Loopback.freePort(), home, checkpoints) + more);
+        environment.put("FLINK_CONF_DIR", home.toString());
+        environment.put(
+                "FLINK_PLUGINS_DIR",
+                Files.createDirectory(home.resolve("plugins")).toString());
+        // Amazon's libraries in the S3 plugins are to ask no metadata service for a region or a key.
+        environment.putAll(Map.of("AWS_EC2_METADATA_DISABLED", "true", "AWS_REGION", "us-east-1"));
     }
 
-    Jvm startJobManager() throws IOException {
+    /** Puts one of the jars that a distribution has in {@code opt/} into {@code plugins/}. */
+    void addPlugin(String artifact) throws Exception {
+        ClassPaths.copy("org.apache.flink:" + artifact + ":" + release.version(), home.resolve("plugins/" + artifact));
+    }
+
+    /** @param options such as {@code -Drest.port=8082} */
+    Jvm startJobManager(String... options) throws IOException {
+        List<String> arguments = new ArrayList<>(List.of("--configDir", home.toString()));
+        arguments.addAll(List.of(options));
         return release.start(
                 classPath,
-                Map.of(),
+                environment,
                 "org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint",
-                "--configDir",
-                home.toString());
+                arguments.toArray(String[]::new));
     }
 
     Jvm startTaskManager() throws IOException {
@@ -65,7 +85,7 @@ final class Installation {
         }
         return release.start(
                 classPath,
-                Map.of(),
+                environment,
                 "org.apache.flink.runtime.taskexecutor.TaskManagerRunner",
                 arguments.toArray(String[]::new));
     }
@@ -76,14 +96,14 @@ final class Installation {
      * @param target {@code remote}, or {@code local} for a cluster inside the client's JVM
      */
     Jvm run(String target, Path jar, Tables tables, String... programs) throws IOException {
-        Map<String, String> environment = new HashMap<>(tables.environment());
-        environment.put("FLINK_CONF_DIR", home.toString());
+        Map<String, String> withServer = new HashMap<>(tables.environment());
+        withServer.putAll(environment);
         List<String> arguments =
                 new ArrayList<>(List.of("run", "-t", target, "-c", "io.flinkhouse.compat.programs.Programs"));
         arguments.addAll(List.of(jar.toString(), home.toString()));
         arguments.addAll(List.of(programs));
         return release.start(
-                classPath, environment, "org.apache.flink.client.cli.CliFrontend", arguments.toArray(String[]::new));
+                classPath, withServer, "org.apache.flink.client.cli.CliFrontend", arguments.toArray(String[]::new));
     }
 
     /** The file that tells the exactly-once program of its crash. */

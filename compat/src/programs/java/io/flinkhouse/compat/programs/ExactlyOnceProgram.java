@@ -15,20 +15,19 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 final class ExactlyOnceProgram {
     private ExactlyOnceProgram() {}
 
-    /** @param failsItself otherwise the test kills the TaskManager and makes the file */
+    /** @param failsItself otherwise the test kills a process of the cluster and makes the file */
     static void run(Path scratch, boolean failsItself) throws Exception {
         Configuration config = Configuration.fromMap(Map.of(
                 "restart-strategy.type", "fixed-delay",
                 "restart-strategy.fixed-delay.attempts", "10",
-                "restart-strategy.fixed-delay.delay", "500ms",
-                "state.checkpoints.dir", scratch.resolve("checkpoints").toUri().toString()));
+                "restart-strategy.fixed-delay.delay", "500ms"));
         StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment(config);
         env.enableCheckpointing(300);
+        // Batches are staged beside the checkpoints, whose place is in the cluster's configuration.
         Item.stream(env)
                 .map(new Crawl(scratch.resolve("crashed").toFile(), failsItself))
                 .sinkTo(Programs.into("exactly_once", ClickHouseSink.builder(Item.class))
                         .setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE)
-                        .setStagingPath(scratch.resolve("staging").toUri().toString())
                         .setMaxBatchSize(1_000)
                         .setMaxTimeInBufferMS(50)
                         .build());

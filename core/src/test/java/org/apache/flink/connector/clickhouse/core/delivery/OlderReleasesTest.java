@@ -133,7 +133,10 @@ class OlderReleasesTest {
     @CsvSource({"Dynamic,24.5,25.6", "Array(Dynamic),24.5,25.6", "JSON,24.8,24.10"})
     void aColumnIsWrittenOrRefusedAndItsRowsNeverGetTheBlame(String type, String existsFrom, String writtenFrom) {
         Releases.assumeAtLeast(db, existsFrom);
-        String typed = db.createTable("(id UInt64, value " + type + ")" + ENGINE);
+        String typed = table + "_typed";
+        String allowed = type.equals("JSON") ? "allow_experimental_json_type" : "allow_experimental_dynamic_type";
+        db.withParameters(Map.of(allowed, "1"))
+                .execute("CREATE TABLE " + typed + " (id UInt64, value " + type + ")" + ENGINE);
         Object value = type.equals("JSON") ? Map.of("a", 1) : List.of(1);
         rig.keepsLetters = true;
         Batch batch = rig.batch(typed, RecordShape.of(Holder.class), List.of(new Holder(1, value)));
