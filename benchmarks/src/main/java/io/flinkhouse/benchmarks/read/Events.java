@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 /** The tables that are read, and a checksum that needs every column of a row. */
 public final class Events {
     static final String COLUMNS = "id, kind, ts, session, url, referrer, status, revenue";
+    static final String GROUPING =
+            "SELECT kind, COUNT(*) AS n, SUM(id) AS total, MAX(status) AS `last` FROM %s GROUP BY kind";
     static final long DIMENSION_ROWS = 100_000;
     // Coprime to the dimension's size, so that successive keys lie far apart.
     static final long STRIDE = 7919;
@@ -58,6 +60,11 @@ public final class Events {
 
     static long checksum(ClickHouseServer server) {
         return server.queryLong("SELECT toInt64(sum(" + ROW_SUM + ")) FROM events");
+    }
+
+    static long checksumOfGroups(ClickHouseServer server) {
+        return server.queryLong(
+                "SELECT sum(length(kind) + n + total + last) FROM (" + GROUPING.formatted("events") + ")");
     }
 
     static long checksumOfKeys(ClickHouseServer server, long keys) {

@@ -6,7 +6,10 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.connector.clickhouse.internal.config.AllOptions;
+import org.apache.flink.connector.clickhouse.options.CatalogOptions;
 import org.apache.flink.connector.clickhouse.options.ClickHouseOptions;
+import org.apache.flink.connector.clickhouse.options.SourceOptions;
 import org.apache.flink.connector.clickhouse.table.ClickHouseTableFactory;
 import org.apache.flink.table.catalog.Catalog;
 import org.apache.flink.table.factories.CatalogFactory;
@@ -28,13 +31,13 @@ public final class ClickHouseCatalogFactory implements CatalogFactory {
     @Override
     public Set<ConfigOption<?>> optionalOptions() {
         Set<ConfigOption<?>> options = new HashSet<>(new ClickHouseTableFactory().optionalOptions());
-        options.add(ClickHouseCatalog.DEFAULT_DATABASE);
+        options.removeAll(Set.of(ClickHouseOptions.TABLE, SourceOptions.QUERY));
+        options.addAll(AllOptions.of(CatalogOptions.class));
         return options;
     }
 
     @Override
     public Catalog createCatalog(Context context) {
-
         Map<String, String> options = new HashMap<>(context.getOptions());
         options.keySet().removeAll(Set.of("type", FactoryUtil.PROPERTY_VERSION.key()));
         return new ClickHouseCatalog(

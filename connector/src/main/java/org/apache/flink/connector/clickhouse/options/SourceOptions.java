@@ -9,6 +9,23 @@ import org.apache.flink.configuration.ConfigOption;
 /** The options of scans and lookup joins. Lookups also take Flink's own {@code lookup.cache} options. */
 @PublicEvolving
 public final class SourceOptions {
+    public static final ConfigOption<String> QUERY = key("scan.query")
+            .stringType()
+            .noDefaultValue()
+            .withDescription("A ClickHouse SELECT whose result scans and lookups read in place of the table.");
+
+    public static final ConfigOption<Boolean> DECIMAL_AGGREGATES = key("scan.decimal-aggregates")
+            .booleanType()
+            .defaultValue(false)
+            .withDescription(
+                    "Whether SQL also pushes aggregates down to a table that has a DECIMAL field. Flink then cannot plan the AVG of one.");
+
+    public static final ConfigOption<Boolean> FLOAT_AGGREGATES = key("scan.float-aggregates")
+            .booleanType()
+            .defaultValue(false)
+            .withDescription(
+                    "Whether SQL also pushes down SUM, AVG, MIN and MAX of DOUBLE, whose result depends on the order of the rows.");
+
     public static final ConfigOption<Boolean> FINAL = key("scan.final")
             .booleanType()
             .defaultValue(true)
@@ -29,7 +46,7 @@ public final class SourceOptions {
     public static final ConfigOption<Duration> RETRY_TIMEOUT = key("scan.retry-timeout")
             .durationType()
             .defaultValue(Duration.ofMinutes(5))
-            .withDescription("How long a scan that gets no further is retried before the job fails.");
+            .withDescription("How long a lookup, or a scan that gets no further, is retried before the job fails.");
 
     public static final ConfigOption<Integer> LOOKUP_MAX_KEYS = key("lookup.batch.max-keys")
             .intType()

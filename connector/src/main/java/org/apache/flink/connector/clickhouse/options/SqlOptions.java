@@ -5,9 +5,24 @@ import static org.apache.flink.configuration.ConfigOptions.key;
 import org.apache.flink.annotation.PublicEvolving;
 import org.apache.flink.configuration.ConfigOption;
 
-/** The options that only SQL needs, because the DataStream API has calls for them. */
+/** The options that only SQL needs, because the DataStream API has calls for them or no such statement. */
 @PublicEvolving
 public final class SqlOptions {
+    /** Which rows {@code INSERT OVERWRITE} replaces. */
+    public enum OverwriteScope {
+        /** Those of the ClickHouse partitions that get new rows. */
+        PARTITIONS,
+        /** All of them. */
+        TABLE
+    }
+
+    public static final ConfigOption<OverwriteScope> OVERWRITE_SCOPE = key("sink.overwrite-scope")
+            .enumType(OverwriteScope.class)
+            .noDefaultValue()
+            .withDescription(
+                    "What INSERT OVERWRITE with no PARTITION clause replaces: the `partitions` that get new rows, or the whole `table`."
+                            + " A table that is partitioned in ClickHouse and not in Flink needs it.");
+
     public static final ConfigOption<Integer> SINK_PARALLELISM = key("sink.parallelism")
             .intType()
             .noDefaultValue()

@@ -19,7 +19,7 @@ import org.apache.flink.connector.clickhouse.options.ClickHouseOptions;
 import org.apache.flink.connector.clickhouse.options.SourceOptions;
 
 /**
- * Builds a {@link ClickHouseSource}. Only the URL and the table are required. Building makes no network call. {@link
+ * Builds a {@link ClickHouseSource}. Only the URL and a table or query are required. Building makes no network call. {@link
  * ClickHouseOptions} and {@link SourceOptions} give each default.
  */
 @PublicEvolving
@@ -59,6 +59,11 @@ public final class ClickHouseSourceBuilder<T> {
     /** The table's name, unquoted and without its database. */
     public ClickHouseSourceBuilder<T> setTable(String table) {
         return set(ClickHouseOptions.TABLE, table);
+    }
+
+    /** Reads the result of a ClickHouse SELECT in place of a table. It is SQL, so build it from trusted text alone. */
+    public ClickHouseSourceBuilder<T> setQuery(String query) {
+        return set(SourceOptions.QUERY, query);
     }
 
     /**

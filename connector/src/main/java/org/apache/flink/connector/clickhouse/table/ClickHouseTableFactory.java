@@ -7,10 +7,12 @@ import org.apache.flink.configuration.ConfigOption;
 import org.apache.flink.connector.clickhouse.internal.config.AllOptions;
 import org.apache.flink.connector.clickhouse.options.ClickHouseOptions;
 import org.apache.flink.connector.clickhouse.options.SinkOptions;
+import org.apache.flink.connector.clickhouse.options.SourceOptions;
 import org.apache.flink.table.connector.sink.DynamicTableSink;
 import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.factories.DynamicTableSinkFactory;
 import org.apache.flink.table.factories.DynamicTableSourceFactory;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the tables of {@code 'connector' = 'clickhouse'}. */
 @Internal
@@ -24,7 +26,7 @@ public final class ClickHouseTableFactory implements DynamicTableSinkFactory, Dy
 
     @Override
     public Set<ConfigOption<?>> requiredOptions() {
-        return Set.of(ClickHouseOptions.URL, ClickHouseOptions.TABLE);
+        return Set.of(ClickHouseOptions.URL);
     }
 
     @Override
@@ -46,17 +48,22 @@ public final class ClickHouseTableFactory implements DynamicTableSinkFactory, Dy
 
     @Override
     public DynamicTableSource createDynamicTableSource(Context context) {
-        return new ClickHouseTableSource(
+        // Unchecked as yet: an exception from here would show the options.
+        String withDecimals = context.getCatalogTable().getOptions().get(SourceOptions.DECIMAL_AGGREGATES.key());
+        return ClickHouseTableSource.of(
                 new TableOptions(this, context),
                 context.getCatalogTable().getResolvedSchema(),
-                context.getConfiguration());
+                context.getConfiguration(),
+                Boolean.parseBoolean(withDecimals));
     }
 
     @Override
     public DynamicTableSink createDynamicTableSink(Context context) {
-        return new ClickHouseTableSink(
-                new TableOptions(this, context),
-                context.getObjectIdentifier().getObjectName(),
-                context.getCatalogTable().getResolvedSchema());
+        return createDynamicTableSink(context, null);
+    }
+
+    /** @param creation null unless the table is a catalog's */
+    public DynamicTableSink createDynamicTableSink(Context context, @Nullable TableCreation creation) {
+        return LaterAbilities.addTo(new ModifiableTableSink(new TableOptions(this, context), context, creation));
     }
 }

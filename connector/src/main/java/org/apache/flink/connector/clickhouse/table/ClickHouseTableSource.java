@@ -7,46 +7,64 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.connector.clickhouse.core.error.SchemaException;
 import org.apache.flink.connector.clickhouse.core.read.Condition;
+import org.apache.flink.connector.clickhouse.core.read.Grouping;
 import org.apache.flink.connector.clickhouse.core.read.ReadColumns;
 import org.apache.flink.connector.clickhouse.core.read.Scan;
+import org.apache.flink.connector.clickhouse.core.schema.Column;
 import org.apache.flink.connector.clickhouse.core.schema.TableSchema;
 import org.apache.flink.connector.clickhouse.internal.columnar.RowDataFormat;
+import org.apache.flink.connector.clickhouse.internal.config.SourceConfig;
 import org.apache.flink.connector.clickhouse.internal.lookup.BatchedLookup;
+import org.apache.flink.connector.clickhouse.internal.pushdown.Aggregates;
 import org.apache.flink.connector.clickhouse.internal.pushdown.Filters;
+import org.apache.flink.connector.clickhouse.internal.pushdown.Session;
 import org.apache.flink.connector.clickhouse.internal.pushdown.ShiftedInstants;
 import org.apache.flink.connector.clickhouse.internal.pushdown.TrimmedLists;
 import org.apache.flink.connector.clickhouse.internal.source.ScanSource;
 import org.apache.flink.connector.clickhouse.internal.source.ScanSpec;
+import org.apache.flink.connector.clickhouse.options.SourceOptions;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.catalog.Column.MetadataColumn;
 import org.apache.flink.table.catalog.ResolvedSchema;
 import org.apache.flink.table.connector.ChangelogMode;
 import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.connector.source.LookupTableSource;
+import org.apache.flink.table.connector.source.LookupTableSource.LookupRuntimeProvider;
 import org.apache.flink.table.connector.source.ScanTableSource;
 import org.apache.flink.table.connector.source.SourceProvider;
+import org.apache.flink.table.connector.source.abilities.SupportsAggregatePushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsFilterPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsLimitPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsProjectionPushDown;
 import org.apache.flink.table.connector.source.abilities.SupportsReadingMetadata;
+import org.apache.flink.table.connector.source.abilities.SupportsWatermarkPushDown;
 import org.apache.flink.table.data.RowData;
+import org.apache.flink.table.expressions.AggregateExpression;
 import org.apache.flink.table.expressions.ResolvedExpression;
 import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.logical.LogicalType;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.flink.table.types.logical.RowType;
+import org.jspecify.annotations.Nullable;
 
 /** What SELECT and lookup joins read. A metadata field reads the column of its key, and is left out of inserts. */
-final class ClickHouseTableSource
+class ClickHouseTableSource
         implements ScanTableSource,
                 LookupTableSource,
                 SupportsProjectionPushDown,
                 SupportsFilterPushDown,
                 SupportsLimitPushDown,
+                SupportsWatermarkPushDown,
                 SupportsReadingMetadata {
     // Leaves room for the rest of a query below the server's usual limits.
     private static final int MAX_FILTER_CHARS = 32_000;
@@ -59,14 +77,31 @@ final class ClickHouseTableSource
     private RowType produced;
     private List<Condition> filters = List.of();
     private long limit = Scan.NO_LIMIT;
+    private @Nullable Grouping grouping;
 
-    ClickHouseTableSource(TableOptions options, ResolvedSchema schema, ReadableConfig session) {
-        this(
-                options,
-                schema,
-                session,
-                Suppliers.memoize(
-                        () -> PlannedTable.read(options.get(), (table, server) -> table, "no filter is pushed down")));
+    /**
+     * Flink fails to plan the AVG of a DECIMAL over any source that takes aggregates, before the source can decline. It
+     * goes by the source's class, which is settled before the query's fields are known.
+     *
+     * @param withDecimals whether the user has accepted that
+     */
+    static ClickHouseTableSource of(
+            TableOptions options, ResolvedSchema schema, ReadableConfig session, boolean withDecimals) {
+        Supplier<Optional<TableSchema>> table = Suppliers.memoize(() -> describe(options.get()));
+        boolean hasDecimals = schema.toSourceRowDataType().getLogicalType().getChildren().stream()
+                .anyMatch(type -> type.is(LogicalTypeRoot.DECIMAL));
+        return withDecimals || !hasDecimals
+                ? new Aggregating(options, schema, session, table)
+                : new ClickHouseTableSource(options, schema, session, table);
+    }
+
+    private static Optional<TableSchema> describe(Configuration options) {
+        try {
+            SourceConfig config = new SourceConfig(PlannedTable.impatient(options));
+            return PlannedTable.ask(options, config.settings(), config::readSchema, "no filter is pushed down");
+        } catch (IllegalArgumentException e) {
+            throw new ValidationException(e.getMessage());
+        }
     }
 
     private ClickHouseTableSource(
@@ -91,7 +126,21 @@ final class ClickHouseTableSource
         return SourceProvider.of(new ScanSource<>(scan()));
     }
 
+    /**
+     * Rows come in no order of time, so any watermark could make some of them late. Taking over the table's strategy and
+     * not using it leaves the one watermark that Flink sends when the scan has ended.
+     */
+    @Override
+    public void applyWatermark(WatermarkStrategy<RowData> unused) {}
+
     private ScanSpec<RowData> scan() {
+        if (grouping != null) {
+            String[] names = IntStream.range(0, produced.getFieldCount())
+                    .mapToObj(Grouping::nameAt)
+                    .toArray(String[]::new);
+            RowType result = RowType.of(produced.getChildren().toArray(new LogicalType[0]), names);
+            return new ScanSpec<>(options.get(), new RowDataFormat(result), filters, limit, grouping);
+        }
         RowDataFormat format = new RowDataFormat(read());
         check(format::bind);
         return new ScanSpec<>(options.get(), format, filters, limit);
@@ -124,6 +173,10 @@ final class ClickHouseTableSource
     }
 
     private String columnName(String field) {
+        return columnName(schema, field);
+    }
+
+    static String columnName(ResolvedSchema schema, String field) {
         return schema.getColumn(field)
                 .filter(MetadataColumn.class::isInstance)
                 .flatMap(column -> ((MetadataColumn) column).getMetadataKey())
@@ -160,11 +213,11 @@ final class ClickHouseTableSource
         List<ResolvedExpression> accepted = new ArrayList<>();
         List<ResolvedExpression> remaining = new ArrayList<>();
         List<Condition> pushed = new ArrayList<>(filters);
-        Optional<Filters> translator = table.get().map(this::translator);
+        Session times = Session.ofQuery(session);
+        Optional<Filters> translator = table.get().map(known -> new Filters(columns(known), known.serverZone(), times));
         int room = MAX_FILTER_CHARS;
         for (ResolvedExpression given : offered) {
-            TrimmedLists.refuse(offered);
-            ResolvedExpression filter = ShiftedInstants.restore(given, session);
+            ResolvedExpression filter = ShiftedInstants.restore(given, times);
             Condition condition =
                     translator.flatMap(known -> known.translate(filter)).orElse(null);
             if (condition != null && condition.sql().length() <= room && !TrimmedLists.looksTrimmedAlone(filter)) {
@@ -173,18 +226,39 @@ final class ClickHouseTableSource
                 accepted.add(filter);
             } else {
                 remaining.add(filter);
+                translator.flatMap(known -> known.narrow(filter)).ifPresent(hint -> {
+                    pushed.add(hint);
+                    // Or the planner would take two scans with different hints for one.
+                    accepted.add(filter);
+                });
             }
         }
         filters = pushed;
         return Result.of(accepted, remaining);
     }
 
-    private Filters translator(TableSchema known) {
-        // A field that only a pushed filter reads must fit its column too.
+    /** Flink calls it only on an {@link Aggregating} source. */
+    public boolean applyAggregates(List<int[]> groupingSets, List<AggregateExpression> calls, DataType type) {
+        if (groupingSets.size() != 1 || limit != Scan.NO_LIMIT) {
+            return false;
+        }
+        RowType result = (RowType) type.getLogicalType();
+        boolean withFloats = options.get().get(SourceOptions.FLOAT_AGGREGATES);
+        grouping = table.get()
+                .flatMap(known -> new Aggregates(produced, columns(known), known.serverZone(), withFloats)
+                        .translate(groupingSets.get(0), calls, result))
+                .orElse(null);
+        if (grouping != null) {
+            produced = result;
+        }
+        return grouping != null;
+    }
+
+    private Function<String, Optional<Column>> columns(TableSchema known) {
+        // A field that only the server reads must fit its column too.
         check(new RowDataFormat(read())::bind);
         ReadColumns columns = new ReadColumns(known);
-
-        return new Filters(field -> columns.find(columnName(field)), known.serverZone());
+        return field -> columns.find(columnName(field));
     }
 
     @Override
@@ -194,15 +268,28 @@ final class ClickHouseTableSource
 
     @Override
     public DynamicTableSource copy() {
-        ClickHouseTableSource copy = new ClickHouseTableSource(options, schema, session, table);
+        ClickHouseTableSource copy = this instanceof Aggregating
+                ? new Aggregating(options, schema, session, table)
+                : new ClickHouseTableSource(options, schema, session, table);
         copy.produced = produced;
         copy.filters = filters;
         copy.limit = limit;
+        copy.grouping = grouping;
         return copy;
     }
 
     @Override
     public String asSummaryString() {
         return "ClickHouse";
+    }
+
+    private static final class Aggregating extends ClickHouseTableSource implements SupportsAggregatePushDown {
+        Aggregating(
+                TableOptions options,
+                ResolvedSchema schema,
+                ReadableConfig session,
+                Supplier<Optional<TableSchema>> table) {
+            super(options, schema, session, table);
+        }
     }
 }

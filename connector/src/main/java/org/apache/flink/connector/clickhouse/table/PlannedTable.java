@@ -1,14 +1,19 @@
 package org.apache.flink.connector.clickhouse.table;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.connector.clickhouse.core.ddl.Replacement;
 import org.apache.flink.connector.clickhouse.core.error.ConnectorException;
 import org.apache.flink.connector.clickhouse.core.error.MissingTableException;
 import org.apache.flink.connector.clickhouse.core.schema.SchemaReader;
 import org.apache.flink.connector.clickhouse.core.schema.TableName;
 import org.apache.flink.connector.clickhouse.core.schema.TableSchema;
+import org.apache.flink.connector.clickhouse.core.transport.ConnectionSettings;
+import org.apache.flink.connector.clickhouse.core.transport.Endpoint;
 import org.apache.flink.connector.clickhouse.core.transport.Replicas;
 import org.apache.flink.connector.clickhouse.core.transport.RetryPolicy;
 import org.apache.flink.connector.clickhouse.internal.config.ConnectionConfig;
@@ -30,17 +35,35 @@ final class PlannedTable {
      * @param otherwise what follows from that, for the log
      */
     static <T> Optional<T> read(Configuration options, BiFunction<TableSchema, Replicas, T> inspect, String otherwise) {
+        ConnectionConfig connection = new ConnectionConfig(impatient(options));
+        TableName name = connection.table();
+        if (Replacement.isSideTable(name.table())) {
+            // The job creates it, and checks it then.
+            return Optional.empty();
+        }
+        return ask(
+                options,
+                connection.settings(),
+                server -> inspect.apply(SchemaReader.read(server, name), server),
+                otherwise);
+    }
+
+    static Configuration impatient(Configuration options) {
         Configuration impatient = new Configuration(options);
         impatient.set(ClickHouseOptions.REQUEST_TIMEOUT, PATIENCE);
-        ConnectionConfig connection = new ConnectionConfig(impatient);
-        TableName name = connection.table();
-        RetryPolicy retry = new RetryPolicy(PATIENCE, connection.endpoints().size());
-        try (Replicas replicas = new Replicas(connection.endpoints(), 0, connection.settings(), retry)) {
-            return Optional.of(inspect.apply(SchemaReader.read(replicas, name), replicas));
+        return impatient;
+    }
+
+    /** Like {@link #read}, for any question. */
+    static <T> Optional<T> ask(
+            Configuration options, ConnectionSettings settings, Function<Replicas, T> question, String otherwise) {
+        List<Endpoint> endpoints = new ConnectionConfig(options).endpoints();
+        try (Replicas replicas = new Replicas(endpoints, 0, settings, new RetryPolicy(PATIENCE, endpoints.size()))) {
+            return Optional.of(question.apply(replicas));
         } catch (MissingTableException e) {
             throw new ValidationException(e.getMessage());
         } catch (ConnectorException | IllegalArgumentException e) {
-            LOG.warn("Cannot check {} while planning, so {}. {}", name, otherwise, e.getMessage());
+            LOG.warn("Cannot check a ClickHouse table while planning, so {}. {}", otherwise, e.getMessage());
             return Optional.empty();
         }
     }

@@ -1,6 +1,10 @@
 package org.apache.flink.connector.clickhouse.table;
 
+import java.util.function.Supplier;
 import org.apache.flink.configuration.Configuration;
+import org.apache.flink.connector.clickhouse.core.schema.TableName;
+import org.apache.flink.connector.clickhouse.core.transport.Endpoint;
+import org.apache.flink.connector.clickhouse.options.ClickHouseOptions;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.factories.DynamicTableFactory;
 import org.apache.flink.table.factories.FactoryUtil;
@@ -10,15 +14,30 @@ import org.apache.flink.table.factories.FactoryUtil;
  * and hides only the keys that it knows, so a password under a misspelt key or in a URL would show.
  */
 final class TableOptions {
-    private final FactoryUtil.TableFactoryHelper helper;
+    private final Supplier<Configuration> checked;
 
     TableOptions(DynamicTableFactory factory, DynamicTableFactory.Context context) {
-        helper = FactoryUtil.createTableFactoryHelper(factory, context);
+        this(() -> {
+            FactoryUtil.TableFactoryHelper helper =
+                    FactoryUtil.createTableFactoryHelper(factory, CatalogLink.resolve(context));
+            helper.validate();
+            return new Configuration((Configuration) helper.getOptions());
+        });
+    }
+
+    private TableOptions(Supplier<Configuration> checked) {
+        this.checked = checked;
     }
 
     /** @throws ValidationException if an option is missing, unknown or malformed */
     Configuration get() {
-        helper.validate();
-        return new Configuration((Configuration) helper.getOptions());
+        return checked.get();
+    }
+
+    /** The same options for another table, on one of the servers. */
+    TableOptions pointedAt(Endpoint server, TableName table) {
+        return new TableOptions(() -> get().set(ClickHouseOptions.URL, server.toString())
+                .set(ClickHouseOptions.DATABASE, table.database())
+                .set(ClickHouseOptions.TABLE, table.table()));
     }
 }

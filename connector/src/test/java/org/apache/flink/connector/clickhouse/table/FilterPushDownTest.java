@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import org.apache.flink.connector.clickhouse.testing.Flink;
 import org.apache.flink.connector.clickhouse.testing.Results;
 import org.apache.flink.connector.clickhouse.testing.Tables;
+import org.apache.flink.runtime.util.EnvironmentInformation;
 import org.apache.flink.table.api.PlanReference;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
@@ -184,6 +185,7 @@ class FilterPushDownTest {
             filters.add("s = 'a ' OR c > 'a '");
             filters.add("s IN (CAST('a ' AS STRING), CAST('zz' AS STRING))");
             filters.add("(s IN ('a') AND u < 200) OR (s IN ('ab') AND u > 0)");
+            filters.add("(s < 'a' AND i = 1) OR (s > 'bb' AND u = 1)");
             filters.add("t >= TIMESTAMP '2024-10-27 00:30:00.0005'");
             filters.add("sec < TIMESTAMP '2024-10-27 00:30:00.001'");
             Map<Object, Set<Object>> pushed = matches(env(zone), "pushed", filters);
@@ -245,6 +247,73 @@ class FilterPushDownTest {
         return choices.get(random.nextInt(choices.size()));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"Europe/Berlin", "America/Sao_Paulo"})
+    void filtersOnTimeGiveFlinksOwnResult(String zone) throws Exception {
+        List<String> filters = new ArrayList<>();
+        for (String field : List.of("z", "t")) {
+            for (String test : List.of(
+                    "= DATE '2024-10-27'",
+                    "<> DATE '2024-10-26'",
+                    "< DATE '2024-10-27'",
+                    "<= DATE '2024-10-26'",
+                    "> DATE '2024-03-31'",
+                    ">= DATE '2024-10-27'",
+                    "= '2024-10-26'")) {
+                filters.add("CAST(" + field + " AS DATE) " + test);
+            }
+            filters.add("NOT (DATE '2024-10-26' < CAST(" + field + " AS DATE))");
+        }
+        for (String time :
+                List.of("2024-10-27 02:30:00", "2024-10-26 21:30:00", "2024-10-27 03:00:00", "2024-03-31 02:30:00")) {
+            filters.add("CAST(z AS TIMESTAMP(3)) <= TIMESTAMP '" + time + "'");
+            filters.add("z = TIMESTAMP '" + time + "'");
+            filters.add("CAST(t AS TIMESTAMP_LTZ(3)) > CAST(TIMESTAMP '" + time + "' AS TIMESTAMP_LTZ(3))");
+            // Flink 1.17 cannot order an instant against a wall-clock time.
+            if (!EnvironmentInformation.getVersion().startsWith("1.1")) {
+                filters.add("z >= TIMESTAMP '" + time + "'");
+                filters.add("TIMESTAMP '" + time + ".000001' > z");
+            }
+        }
+
+        Map<Object, Set<Object>> kept = matches(env(zone), "kept", filters);
+
+        assertThat(matches(env(zone), "pushed", filters)).isEqualTo(kept).hasSizeGreaterThan(20);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"streaming", "batch"})
+    void aFilterOnTimeReadsOnlyItsRange(String mode) throws Exception {
+        // The old rows cannot be read at all.
+        String table = db.createTable(
+                "(ts DateTime64(3, 'UTC'), wall DateTime64(3) DEFAULT ts, d Date DEFAULT ts, n UInt64) ENGINE = MergeTree ORDER BY ts");
+        db.execute(
+                "INSERT INTO " + table
+                        + " (ts, n) VALUES ('2020-01-01 12:00:00', 1), (now() - INTERVAL 70 DAY, 1e19), (now() - INTERVAL 49 HOUR, 2), (now() - INTERVAL 47 HOUR, 3)");
+        TableEnvironment sql = Tables.env("execution.runtime-mode", mode, "table.local-time-zone", "UTC");
+        sql.executeSql(
+                "CREATE TABLE t (ts TIMESTAMP_LTZ(3), wall TIMESTAMP(3), d DATE, n BIGINT)" + Tables.with(db, table));
+        List<String> filters = List.of(
+                "ts < TIMESTAMP '2020-01-02 00:00:00'",
+                "CAST(ts AS DATE) = DATE '2020-01-01'",
+                "ts > CURRENT_TIMESTAMP - INTERVAL '2' DAY",
+                "NOW() - INTERVAL '1' MONTH <= ts",
+                "ts BETWEEN TIMESTAMPADD(HOUR, -50, CURRENT_TIMESTAMP) AND CURRENT_TIMESTAMP - INTERVAL '48' HOUR",
+                "wall > LOCALTIMESTAMP - INTERVAL '48' HOUR",
+                "d >= CURRENT_DATE - INTERVAL '5' DAY",
+                "CAST(ts AS DATE) >= CURRENT_DATE - INTERVAL '5' DAY");
+
+        assertThat(Results.lines(
+                        sql,
+                        IntStream.range(0, filters.size())
+                                .mapToObj(i -> "SELECT " + i + ", n FROM t WHERE " + filters.get(i))
+                                .collect(Collectors.joining(" UNION ALL "))))
+                .containsExactlyInAnyOrder(
+                        "0, 1", "1, 1", "2, 3", "3, 2", "3, 3", "4, 2", "5, 3", "6, 2", "6, 3", "7, 2", "7, 3");
+        assertThat(sql.explainSql("SELECT n FROM t WHERE " + filters.get(2)).contains("where="))
+                .isEqualTo(mode.equals("streaming"));
+    }
+
     @Test
     void aListThatFlinkHasTrimmedIsRefused() {
         TableEnvironment sql = env("UTC");
@@ -253,6 +322,9 @@ class FilterPushDownTest {
                 "s IN ('a  ', 'ab ', 'b  ') AND i = 1",
                 "i = 1 OR s IN ('a ', 'ab') OR u = 1",
                 "s NOT IN ('a ', 'ab')",
+                "s BETWEEN 'a ' AND 'bb'",
+                "s BETWEEN 'a ' AND 'bb' AND i = 1",
+                "s NOT BETWEEN 'a ' AND 'bb'",
                 "s NOT IN ('a ', 'ab') AND i = 1")) {
             assertThat(Flink.failureOf(() -> sql.explainSql("SELECT id FROM pushed WHERE " + filter)))
                     .as(filter)
@@ -277,6 +349,12 @@ class FilterPushDownTest {
         for (String filter : List.of(
                 "s IN ('a', 'ab') AND c NOT IN ('a', 'ab')",
                 "s IN ('a ', 'b')",
+                "s BETWEEN 'a' AND 'bb'",
+                "s > 'a' AND s < 'bb'",
+                "s > 'a' AND s > 'bb'",
+                "s < 'a' OR s > 'bb'",
+                "s > 'a' AND i = 1 AND s < 'bb'",
+                "(s >= 'a' AND s <= 'b') OR (s >= 'cc' AND s <= 'dd')",
                 "s IN ('a', 'b') OR s IN ('ab', 'zz') OR c IN ('abc')",
                 "s NOT IN ('a', 'b') AND s NOT IN ('ab', 'zz')",
                 "(s IN ('a', 'b') AND i = 1) OR (s IN ('ab', 'zz') AND u = 1)")) {

@@ -44,7 +44,7 @@ class LookupJoinTest {
     }
 
     private static boolean isLookup(ProxiedRequest request) {
-        return request.parameters().containsKey("read_overflow_mode");
+        return "Native".equals(request.headers().get("X-ClickHouse-Format"));
     }
 
     @ParameterizedTest
@@ -89,6 +89,22 @@ class LookupJoinTest {
         assertThat(Results.lines(
                         sql, join(keys, "k.n = d.n AND k.s = d.s AND k.u = d.u AND k.t = d.t", "k.id, d.found")))
                 .containsExactlyInAnyOrder("1, 1", "1, 2");
+    }
+
+    @Test
+    void waitsOutAnOutage() throws Exception {
+        try (FaultProxy proxy = FaultProxy.start(db)) {
+            AtomicInteger failures = new AtomicInteger(5);
+            proxy.setRule(request -> isLookup(request) && failures.getAndDecrement() > 0
+                    ? Fault.reply(503, "No server is available")
+                    : Fault.pass());
+            TableEnvironment sql = Tables.env();
+            sql.executeSql("CREATE TABLE dim (id INT, name STRING)" + through(proxy, "users"));
+
+            assertThat(Results.lines(sql, join("(VALUES (7)) AS v (id)", "k.id = d.id", "d.name")))
+                    .containsExactly("u7");
+            assertThat(failures).hasNegativeValue();
+        }
     }
 
     @Test

@@ -45,6 +45,74 @@ class TableSourceTest {
     }
 
     @Test
+    void aSummedRowIsSeenWhicheverColumnsAreRead() throws Exception {
+        db.execute(
+                "CREATE TABLE summed (k Int32, clicks Int32, views Int32) ENGINE = SummingMergeTree ORDER BY k AS SELECT 1, 0, 5");
+
+        assertThat(
+                        Results.lines(
+                                Results.inCatalog(Tables.env(), db),
+                                "SELECT k, clicks FROM summed UNION ALL SELECT d.k + 1, d.clicks FROM (SELECT k, PROCTIME() AS now FROM summed) AS p JOIN summed FOR SYSTEM_TIME AS OF p.now AS d ON p.k = d.k"))
+                .containsExactlyInAnyOrder("1, 0", "2, 0");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "WATERMARK FOR ts AS ts",
+                "later AS ts + INTERVAL '1' SECOND, WATERMARK FOR later AS later - INTERVAL '5' SECOND"
+            })
+    void noRowIsLateForAWindow(String watermark) throws Exception {
+        String table = db.createTable("(country Int32, ts DateTime64(3)) ENGINE = MergeTree ORDER BY (country, ts)"
+                + " AS SELECT number % 4, toDateTime64(1700000000 + number, 3) FROM numbers(400000)");
+        TableEnvironment sql = Results.inCatalog(Tables.env("pipeline.auto-watermark-interval", "1ms"), db);
+        sql.executeSql("CREATE TEMPORARY TABLE timed (" + watermark + ") LIKE " + table);
+
+        List<String> counts = Results.lines(
+                sql,
+                "SELECT COUNT(*) FROM TABLE(TUMBLE(TABLE timed, DESCRIPTOR(%s), INTERVAL '1' HOUR)) GROUP BY window_start, window_end"
+                        .formatted(watermark.startsWith("later") ? "later" : "ts"));
+
+        assertThat(counts.stream().mapToInt(Integer::parseInt).sum()).isEqualTo(400_000);
+    }
+
+    @Test
+    void aFlattenedNestedColumnSurvivesARoundTrip() throws Exception {
+        String table =
+                db.createTable("(id Int32, n Nested(x String, y Nullable(Int8))) ENGINE = MergeTree ORDER BY id");
+        TableEnvironment sql = Tables.env();
+        sql.executeSql("CREATE TABLE t (id INT, n ARRAY<ROW<x STRING, y TINYINT>>)" + Tables.with(db, table));
+        sql.executeSql("CREATE TABLE part (n ARRAY<ROW<x STRING>>)" + Tables.with(db, table));
+
+        sql.executeSql(
+                        "INSERT INTO t SELECT 1, ARRAY[ROW(x, y), ROW(x, z)] FROM (VALUES (CAST('a' AS STRING), CAST(2 AS TINYINT), CAST(NULL AS TINYINT))) AS v (x, y, z)")
+                .await();
+
+        assertThat(Results.lines(sql, "SELECT * FROM t")).containsExactly("1, [+I[a, 2], +I[a, null]]");
+        assertThat(Results.lines(sql, "SELECT * FROM part")).containsExactly("[+I[a], +I[a]]");
+    }
+
+    @Test
+    void readsTheResultOfAQuery() throws Exception {
+        db.execute("CREATE VIEW below AS SELECT toInt32(number) AS n FROM numbers(200000) WHERE n < {top:Int32}");
+        TableEnvironment sql = Tables.batchEnv();
+        String declared = "CREATE TABLE %s (rest INT, total BIGINT)"
+                + Tables.with(db, "", "'scan.query' = '%s'").replace("'table' = '', ", "");
+        sql.executeSql(
+                declared.formatted(
+                        "few",
+                        "SELECT n % 3 AS rest, sum(n) AS total -- it''s a note\nFROM below(top = 10) WHERE ''--'' != '';'' GROUP BY rest WITH TOTALS;"));
+        sql.executeSql(declared.formatted("many", "SELECT n % 3 AS rest, n AS total FROM below(top = 100000)"));
+        sql.executeSql(declared.formatted("two", "SELECT 1) UNION ALL (SELECT 2"));
+
+        assertThat(Results.lines(sql, "SELECT * FROM few WHERE rest < 2")).containsExactlyInAnyOrder("0, 18", "1, 12");
+        assertThat(Results.lines(sql, "SELECT SUM(total + rest) FROM many")).containsExactly("5000049999");
+        assertThat(Flink.failureOf(() -> sql.explainSql("SELECT * FROM two"))).contains("closes a bracket");
+        assertThat(Flink.failureOf(() -> Results.inCatalog(sql, db).explainSql("SELECT * FROM below")))
+                .contains("takes parameters", "scan.query");
+    }
+
+    @Test
     void listsEveryMismatchAtPlanning() {
         String table = db.createTable("(id Float64, tags Array(String)) ENGINE = Memory");
         TableEnvironment sql = Tables.env();

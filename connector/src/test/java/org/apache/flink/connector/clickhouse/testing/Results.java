@@ -2,6 +2,8 @@ package org.apache.flink.connector.clickhouse.testing;
 
 import io.flinkhouse.testkit.TestDatabase;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.types.Row;
 import org.apache.flink.util.CloseableIterator;
@@ -24,11 +26,16 @@ public final class Results {
                 .toList();
     }
 
-    /** Makes the test's database the current one, in a catalog named ch. */
-    public static <E extends TableEnvironment> E inCatalog(E sql, TestDatabase db) {
+    /** Makes the test's database the current one, in a catalog named ch. Each of {@code more} is one option. */
+    public static <E extends TableEnvironment> E inCatalog(E sql, TestDatabase db, String... more) {
         sql.executeSql(
-                "CREATE CATALOG ch WITH ('type' = 'clickhouse', 'url' = '%s', 'username' = '%s', 'password' = '%s', 'default-database' = '%s')"
-                        .formatted(db.url(), db.username(), db.password(), db.name()));
+                "CREATE CATALOG ch WITH ('type' = 'clickhouse', 'url' = '%s', 'username' = '%s', 'password' = '%s', 'default-database' = '%s'%s)"
+                        .formatted(
+                                db.url(),
+                                db.username(),
+                                db.password(),
+                                db.name(),
+                                Stream.of(more).map(option -> ", " + option).collect(Collectors.joining())));
         sql.useCatalog("ch");
         return sql;
     }

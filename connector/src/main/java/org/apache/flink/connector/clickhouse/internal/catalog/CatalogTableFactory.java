@@ -1,17 +1,16 @@
 package org.apache.flink.connector.clickhouse.internal.catalog;
 
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ConfigOption;
-import org.apache.flink.configuration.ReadableConfig;
-import org.apache.flink.connector.clickhouse.options.ClickHouseOptions;
+import org.apache.flink.connector.clickhouse.core.ddl.NewTable;
+import org.apache.flink.connector.clickhouse.core.schema.TableName;
+import org.apache.flink.connector.clickhouse.table.CatalogLink;
 import org.apache.flink.connector.clickhouse.table.ClickHouseTableFactory;
-import org.apache.flink.table.api.ValidationException;
+import org.apache.flink.connector.clickhouse.table.TableCreation;
 import org.apache.flink.table.catalog.ObjectIdentifier;
-import org.apache.flink.table.catalog.ResolvedCatalogTable;
 import org.apache.flink.table.connector.sink.DynamicTableSink;
 import org.apache.flink.table.connector.source.DynamicTableSource;
 import org.apache.flink.table.factories.DynamicTableSinkFactory;
@@ -20,14 +19,31 @@ import org.apache.flink.table.factories.DynamicTableSourceFactory;
 /** Adds the catalog's options, its credentials among them, to a table only once Flink has stopped showing it. */
 @Internal
 public final class CatalogTableFactory implements DynamicTableSourceFactory, DynamicTableSinkFactory {
-    // A hint that could name a URL or a proxy could send the catalog's password there.
-    private static final Pattern HINT = Pattern.compile("(sink|scan|lookup|clickhouse\\.server)\\..+");
-
     private final ClickHouseTableFactory tables = new ClickHouseTableFactory();
-    private final Map<String, String> shared;
+    private final CatalogLink link;
+    private final Cluster cluster;
+    // How to drop each table that CREATE TABLE AS has created and Flink has yet to make a sink for.
+    private final Map<TableName, Runnable> justCreated = new ConcurrentHashMap<>();
 
-    public CatalogTableFactory(Map<String, String> shared) {
-        this.shared = Map.copyOf(shared);
+    public CatalogTableFactory(CatalogLink link, Cluster cluster) {
+        this.link = link;
+        this.cluster = cluster;
+    }
+
+    /**
+     * Whether Flink is calling the catalog for {@code CREATE TABLE AS} or {@code REPLACE TABLE AS}. It makes the same calls
+     * as for {@code CREATE TABLE} and {@code DROP TABLE}, but from the method that goes on to run a job.
+     */
+    public static boolean isCalledForQuery() {
+        return StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+                .walk(frames -> frames.anyMatch(frame -> frame.getClassName().endsWith(".TableEnvironmentImpl")
+                        && frame.getMethodName().equals("executeInternal")
+                        && frame.getDescriptor().startsWith("(Ljava/util/List;)")));
+    }
+
+    /** @param undo run if the query that is to fill the table is refused */
+    public void createdForQuery(TableName table, Runnable undo) {
+        justCreated.put(table, undo);
     }
 
     @Override
@@ -47,55 +63,32 @@ public final class CatalogTableFactory implements DynamicTableSourceFactory, Dyn
 
     @Override
     public DynamicTableSource createDynamicTableSource(Context context) {
-        return tables.createDynamicTableSource(connected(context));
+        return tables.createDynamicTableSource(link.connected(context));
     }
 
     @Override
     public DynamicTableSink createDynamicTableSink(Context context) {
-        return tables.createDynamicTableSink(connected(context));
-    }
+        ObjectIdentifier identifier = context.getObjectIdentifier();
+        TableName name = new TableName(identifier.getDatabaseName(), identifier.getObjectName());
+        Runnable undo = justCreated.remove(name);
+        return tables.createDynamicTableSink(link.connected(context), new TableCreation() {
+            @Override
+            public NewTable staged(NewTable.IfExists ifExists) {
+                String definition = new CreateTable(name, context.getCatalogTable(), cluster).definition();
+                return new NewTable(name, cluster.clause(), definition, ifExists);
+            }
 
-    private Context connected(Context context) {
-        Map<String, String> options = new HashMap<>(shared);
-        context.getCatalogTable().getOptions().forEach((key, value) -> {
-            if (HINT.matcher(key).matches()) {
-                options.put(key, value);
-            } else if (!CreateTable.OPTIONS.contains(key)) {
-                throw new ValidationException(
-                        "A table of a ClickHouse catalog cannot set " + key
-                                + ". Its hints may set the options that start with sink., scan., lookup. or clickhouse.server.");
+            @Override
+            public boolean isJustCreated() {
+                return undo != null;
+            }
+
+            @Override
+            public void undo() {
+                if (undo != null) {
+                    undo.run();
+                }
             }
         });
-        ObjectIdentifier identifier = context.getObjectIdentifier();
-        ClickHouseOptions.DATABASE.fallbackKeys().forEach(fallback -> options.remove(fallback.getKey()));
-        options.put(ClickHouseOptions.DATABASE.key(), identifier.getDatabaseName());
-        options.put(ClickHouseOptions.TABLE.key(), identifier.getObjectName());
-        ResolvedCatalogTable table = context.getCatalogTable().copy(options);
-        return new Context() {
-            @Override
-            public ObjectIdentifier getObjectIdentifier() {
-                return identifier;
-            }
-
-            @Override
-            public ResolvedCatalogTable getCatalogTable() {
-                return table;
-            }
-
-            @Override
-            public ReadableConfig getConfiguration() {
-                return context.getConfiguration();
-            }
-
-            @Override
-            public ClassLoader getClassLoader() {
-                return context.getClassLoader();
-            }
-
-            @Override
-            public boolean isTemporary() {
-                return context.isTemporary();
-            }
-        };
     }
 }

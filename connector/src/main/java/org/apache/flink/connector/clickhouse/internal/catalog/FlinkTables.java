@@ -1,6 +1,9 @@
 package org.apache.flink.connector.clickhouse.internal.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,11 +13,14 @@ import org.apache.flink.annotation.Internal;
 import org.apache.flink.connector.clickhouse.core.schema.Column;
 import org.apache.flink.connector.clickhouse.core.schema.Engine;
 import org.apache.flink.connector.clickhouse.core.schema.TableSchema;
+import org.apache.flink.connector.clickhouse.core.type.SqlText;
 import org.apache.flink.connector.clickhouse.core.type.StoredAs;
 import org.apache.flink.connector.clickhouse.core.type.TypeKind;
 import org.apache.flink.connector.clickhouse.internal.adapter.CatalogTables;
 import org.apache.flink.connector.clickhouse.internal.columnar.ReadTypes;
+import org.apache.flink.connector.clickhouse.table.CatalogLink;
 import org.apache.flink.connector.clickhouse.table.ClickHouseTableFactory;
+import org.apache.flink.connector.clickhouse.table.CreationOptions;
 import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.catalog.CatalogTable;
 import org.apache.flink.table.types.DataType;
@@ -24,8 +30,13 @@ import org.apache.flink.table.types.DataType;
 public final class FlinkTables {
     private FlinkTables() {}
 
-    /** Leaves out the columns that Flink has no type for, those that cannot be read, and the sink's own. */
-    public static CatalogTable of(TableSchema table, String comment) {
+    /**
+     * Leaves out the columns that Flink has no type for, those that cannot be read, and the sink's own.
+     *
+     * @param filled the columns that inserts leave to the sink
+     * @param link the value of {@link CatalogLink#OPTION}
+     */
+    public static CatalogTable of(TableSchema table, String comment, Set<String> filled, String link) {
         Map<Column, DataType> shown = new LinkedHashMap<>();
         for (Column column : table.columns()) {
             if (column.defaultKind() != Column.DefaultKind.EPHEMERAL
@@ -38,19 +49,58 @@ public final class FlinkTables {
         Schema.Builder schema = Schema.newBuilder();
         shown.forEach((column, type) -> {
             DataType declared = key.contains(column.name()) || !takesNull(column) ? type.notNull() : type;
-            if (column.isWritable()) {
+            if (column.isWritable() && !filled.contains(column.name())) {
                 schema.column(column.name(), declared);
             } else {
                 schema.columnByMetadata(column.name(), declared, true);
             }
-            if (!column.comment().isEmpty()) {
-                schema.withComment(column.comment());
+            if (!CreateTable.commentOf(column).isEmpty()) {
+                schema.withComment(CreateTable.commentOf(column));
             }
         });
         if (!key.isEmpty()) {
             schema.primaryKey(key);
         }
-        return CatalogTables.of(schema.build(), comment.isEmpty() ? null : comment, options(table.engine()));
+        Map<String, String> options = options(table.engine());
+        options.put(CatalogLink.OPTION, link);
+        List<String> partitionKey = table.engine().partitionItems();
+        if (partitionKey.stream()
+                .map(table::column)
+                .allMatch(column ->
+                        shown.containsKey(column) && requireNonNull(column).isWritable())) {
+            options.remove(CreationOptions.PARTITION_BY);
+        } else {
+            partitionKey = List.of();
+        }
+        return CatalogTables.of(schema.build(), comment.isEmpty() ? null : comment, partitionKey, options);
+    }
+
+    /**
+     * The version and the delete flag of a replacing table, where the sink can fill them in. A version that is a time or
+     * a narrow number, or that has an expression or a place in a key, is the user's data.
+     *
+     * @param storage the engine that holds the table's rows
+     */
+    public static Set<String> filledBySink(TableSchema table, Engine storage) {
+        Set<String> filled = new HashSet<>();
+        List<String> arguments = storage.family().equals(CreateTable.REPLACING) ? storage.arguments() : List.of();
+        for (int i = 0; i < arguments.size(); i++) {
+            Column column = table.column(SqlText.unquote(arguments.get(i)));
+            if (column == null
+                    || CreateTable.isDeclared(column)
+                    || storage.sortingColumns().contains(column.name())
+                    || storage.partitionColumns().contains(column.name())) {
+                continue;
+            }
+            TypeKind kind = column.type().kind();
+            if (i > 0
+                    || (kind.isInteger()
+                            && kind.integerBytes() >= Long.BYTES
+                            && column.defaultExpression().matches("\\d*"))) {
+                filled.add(column.name());
+            }
+        }
+        return filled;
     }
 
     private static Optional<DataType> typeOf(Column column) {
@@ -80,7 +130,7 @@ public final class FlinkTables {
         if (!table.engine().family().equals(CreateTable.REPLACING)) {
             return List.of();
         }
-        List<String> key = CreateTable.items(table.engine().sortingKey());
+        List<String> key = Engine.items(table.engine().sortingKey());
         boolean plain = key.stream()
                 .map(table::column)
                 .allMatch(column -> column != null
@@ -91,16 +141,26 @@ public final class FlinkTables {
     }
 
     private static Map<String, String> options(Engine engine) {
-        Map<String, String> options = new LinkedHashMap<>(Map.of("connector", ClickHouseTableFactory.IDENTIFIER));
+        Map<String, String> options =
+                new LinkedHashMap<>(Map.of(CreationOptions.CONNECTOR, ClickHouseTableFactory.IDENTIFIER));
         // The arguments of other engines can name hosts and users.
         if (engine.isMergeTree()) {
             options.put(
-                    CreateTable.ENGINE,
+                    CreationOptions.ENGINE,
                     engine.name()
                             + (engine.arguments().isEmpty() ? "" : "(" + String.join(", ", engine.arguments()) + ")"));
-            options.put(CreateTable.ORDER_BY, engine.sortingKey());
-            options.put(CreateTable.PARTITION_BY, engine.partitionKey());
+            options.put(CreationOptions.ORDER_BY, engine.sortingKey());
+            options.put(CreationOptions.PARTITION_BY, engine.partitionKey());
+            options.put(CreationOptions.TTL, engine.ttl());
+            // Plain values only: the definition of a disk can hold a key.
+            engine.settings().forEach((name, value) -> {
+                if (value.matches("[\\w.-]+|'[^'\\\\]*'")) {
+                    options.put(CreationOptions.SETTING + name, SqlText.unquote(value));
+                }
+            });
         }
+        // The server adds it to every table.
+        options.remove(CreationOptions.SETTING + "index_granularity", "8192");
         options.values().removeIf(String::isEmpty);
         return options;
     }

@@ -11,12 +11,11 @@ import org.apache.flink.table.catalog.CatalogPartitionSpec;
 import org.apache.flink.table.catalog.ObjectPath;
 import org.apache.flink.table.catalog.exceptions.CatalogException;
 import org.apache.flink.table.catalog.exceptions.FunctionNotExistException;
-import org.apache.flink.table.catalog.exceptions.PartitionNotExistException;
 import org.apache.flink.table.catalog.stats.CatalogColumnStatistics;
 import org.apache.flink.table.catalog.stats.CatalogTableStatistics;
 import org.apache.flink.table.expressions.Expression;
 
-/** The answers of a catalog that has no functions, partitions or statistics, and alters nothing. */
+/** The answers of a catalog that has no functions and no statistics. */
 @Internal
 public abstract class TablesOnlyCatalog extends AbstractCatalog {
 
@@ -34,50 +33,32 @@ public abstract class TablesOnlyCatalog extends AbstractCatalog {
         throw new CatalogException("Run ALTER in ClickHouse itself. The catalog shows the change at once.");
     }
 
+    /** SQL does not come here: it says what has changed. */
     @Override
     public void alterTable(ObjectPath path, CatalogBaseTable changed, boolean ignore) {
-        throw new CatalogException("Run ALTER in ClickHouse itself. The catalog shows the change at once.");
-    }
-
-    @Override
-    public List<CatalogPartitionSpec> listPartitions(ObjectPath path) {
-        return List.of();
-    }
-
-    @Override
-    public List<CatalogPartitionSpec> listPartitions(ObjectPath path, CatalogPartitionSpec spec) {
-        return List.of();
+        throw new CatalogException("Use ALTER TABLE, or pass the list of changes.");
     }
 
     @Override
     public List<CatalogPartitionSpec> listPartitionsByFilter(ObjectPath path, List<Expression> filters) {
-        return List.of();
+        // Flink's own signal to list them all and filter them itself.
+        throw new UnsupportedOperationException();
     }
 
     @Override
-    public CatalogPartition getPartition(ObjectPath path, CatalogPartitionSpec spec) throws PartitionNotExistException {
-        throw new PartitionNotExistException(getName(), path, spec);
-    }
-
-    @Override
-    public boolean partitionExists(ObjectPath path, CatalogPartitionSpec spec) {
-        return false;
+    public CatalogPartition getPartition(ObjectPath path, CatalogPartitionSpec spec) {
+        throw cannotKeep("properties of a partition");
     }
 
     @Override
     public void createPartition(
             ObjectPath path, CatalogPartitionSpec spec, CatalogPartition partition, boolean ignore) {
-        throw cannotKeep("partitions");
-    }
-
-    @Override
-    public void dropPartition(ObjectPath path, CatalogPartitionSpec spec, boolean ignore) {
-        throw cannotKeep("partitions");
+        throw cannotKeep("a partition with no rows");
     }
 
     @Override
     public void alterPartition(ObjectPath path, CatalogPartitionSpec spec, CatalogPartition partition, boolean ignore) {
-        throw cannotKeep("partitions");
+        throw cannotKeep("properties of a partition");
     }
 
     @Override

@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.connector.clickhouse.options.CatalogOptions;
 import org.apache.flink.connector.clickhouse.options.ClickHouseOptions;
 import org.apache.flink.connector.clickhouse.options.SinkOptions;
 import org.apache.flink.connector.clickhouse.options.SourceOptions;
@@ -17,13 +18,15 @@ import org.apache.flink.connector.clickhouse.options.SqlOptions;
 @Internal
 public final class AllOptions {
     /** Every class of the options package. */
-    public static final List<Class<?>> CLASSES =
-            List.of(ClickHouseOptions.class, SinkOptions.class, SourceOptions.class, SqlOptions.class);
+    public static final List<Class<?>> CLASSES = List.of(
+            ClickHouseOptions.class, SinkOptions.class, SourceOptions.class, SqlOptions.class, CatalogOptions.class);
 
     private AllOptions() {}
 
+    /** Those that a table takes. */
     public static Set<ConfigOption<?>> all() {
         return CLASSES.stream()
+                .filter(owner -> owner != CatalogOptions.class)
                 .flatMap(owner -> of(owner).stream())
                 .collect(Collectors.toCollection(LinkedHashSet::new));
     }

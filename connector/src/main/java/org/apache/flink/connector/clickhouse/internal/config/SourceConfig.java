@@ -3,10 +3,18 @@ package org.apache.flink.connector.clickhouse.internal.config;
 import static org.apache.flink.connector.clickhouse.internal.config.ConnectionConfig.requirePositive;
 
 import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.connector.clickhouse.core.read.Fragments;
 import org.apache.flink.connector.clickhouse.core.read.ReadSession;
 import org.apache.flink.connector.clickhouse.core.read.ReadableTable;
+import org.apache.flink.connector.clickhouse.core.schema.Queries;
+import org.apache.flink.connector.clickhouse.core.schema.SchemaReader;
+import org.apache.flink.connector.clickhouse.core.schema.TableName;
+import org.apache.flink.connector.clickhouse.core.schema.TableSchema;
+import org.apache.flink.connector.clickhouse.core.transport.ConnectionSettings;
 import org.apache.flink.connector.clickhouse.core.transport.RetryPolicy;
 import org.apache.flink.connector.clickhouse.options.ClickHouseOptions;
 import org.apache.flink.connector.clickhouse.options.SourceOptions;
@@ -21,13 +29,32 @@ public final class SourceConfig {
     public SourceConfig(ReadableConfig options) {
         this.options = options;
         connection = new ConnectionConfig(options);
-        connection.table();
+        if (query().isEmpty()) {
+            connection.table();
+        }
         requirePositive(SourceOptions.SPLIT_ROWS, options.get(SourceOptions.SPLIT_ROWS));
         requirePositive(
                 SourceOptions.IDLE_TIMEOUT,
                 options.get(SourceOptions.IDLE_TIMEOUT).toMillis());
         requirePositive(SourceOptions.LOOKUP_MAX_KEYS, options.get(SourceOptions.LOOKUP_MAX_KEYS));
         requirePositive(SourceOptions.LOOKUP_MAX_IN_FLIGHT, options.get(SourceOptions.LOOKUP_MAX_IN_FLIGHT));
+    }
+
+    private Optional<String> query() {
+        return options.getOptional(SourceOptions.QUERY)
+                .map(text -> Fragments.query("the option " + SourceOptions.QUERY.key(), text));
+    }
+
+    /** The table that is read; none for a query. */
+    public List<TableName> tables() {
+        return query().isPresent() ? List.of() : List.of(connection.table());
+    }
+
+    /** A query may name tables without their database. */
+    public ConnectionSettings settings() {
+        return query().isPresent()
+                ? connection.settings().defaultDatabase(connection.database())
+                : connection.settings();
     }
 
     /** @param preferred any number; different ones spread over the replicas */
@@ -41,10 +68,23 @@ public final class SourceConfig {
 
     private ReadSession connect(int preferred, int maxRetries, Duration longestSilence) {
         RetryPolicy retry = new RetryPolicy(options.get(SourceOptions.RETRY_TIMEOUT), maxRetries);
-        return new ReadSession(connection.endpoints(), preferred, connection.settings(), retry, longestSilence);
+        return new ReadSession(connection.endpoints(), preferred, settings(), retry, longestSilence);
     }
 
     public ReadableTable readTable(ReadSession session) {
-        return new ReadableTable(session.replicas(), connection.table(), options.get(SourceOptions.FINAL));
+        return query().map(query -> describe(session.replicas(), query))
+                .orElseGet(() ->
+                        new ReadableTable(session.replicas(), connection.table(), options.get(SourceOptions.FINAL)));
+    }
+
+    /** The columns alone, which takes fewer requests. */
+    public TableSchema readSchema(Queries server) {
+        return query().map(query -> describe(server, query).schema())
+                .orElseGet(() -> SchemaReader.read(server, connection.table()));
+    }
+
+    private ReadableTable describe(Queries server, String query) {
+        return ReadableTable.ofQuery(
+                server, new TableName(connection.database(), "(" + SourceOptions.QUERY.key() + ")"), query);
     }
 }

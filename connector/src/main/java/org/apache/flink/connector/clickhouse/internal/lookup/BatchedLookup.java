@@ -87,8 +87,10 @@ public final class BatchedLookup extends AsyncLookupFunction {
         List<ReadSession> opened = new ArrayList<>();
         sessions = opened;
         int replica = ThreadLocalRandom.current().nextInt();
+        // Flink's default of 3 would be used up within a second.
+        int retries = options.getOptional(LookupOptions.MAX_RETRIES).orElse(Integer.MAX_VALUE);
         for (int i = 0; i < options.get(SourceOptions.LOOKUP_MAX_IN_FLIGHT); i++) {
-            opened.add(config.connectForLookups(replica, options.get(LookupOptions.MAX_RETRIES)));
+            opened.add(config.connectForLookups(replica, retries));
         }
         ReadableTable table = config.readTable(opened.get(0));
         askedKeys = new KeyReader(IntStream.range(0, keyFields.length).toArray());

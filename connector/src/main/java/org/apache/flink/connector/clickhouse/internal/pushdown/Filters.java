@@ -22,10 +22,10 @@ import static org.apache.flink.table.functions.BuiltInFunctionDefinitions.OR;
 import com.google.common.base.CharMatcher;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
-import java.time.Instant;
 import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeParseException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -33,9 +33,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.connector.clickhouse.core.read.Comparand;
 import org.apache.flink.connector.clickhouse.core.read.Comparand.Order;
@@ -51,6 +53,7 @@ import org.apache.flink.table.types.logical.LogicalType;
 import org.apache.flink.table.types.logical.LogicalTypeFamily;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Translates the filters for which ClickHouse gives exactly Flink's result. NOT moves down to the comparisons, so that
@@ -58,7 +61,7 @@ import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
  */
 @Internal
 public final class Filters {
-    private static final Map<FunctionDefinition, Order> ORDERS = Map.of(
+    static final Map<FunctionDefinition, Order> ORDERS = Map.of(
             LESS_THAN, Order.LESS,
             LESS_THAN_OR_EQUAL, Order.AT_MOST,
             GREATER_THAN, Order.GREATER,
@@ -69,9 +72,11 @@ public final class Filters {
 
     private final Function<String, Optional<Column>> columns;
     private final ZoneId serverZone;
+    private final Session session;
 
     /** @param columns the column of each field */
-    public Filters(Function<String, Optional<Column>> columns, ZoneId serverZone) {
+    public Filters(Function<String, Optional<Column>> columns, ZoneId serverZone, Session session) {
+        this.session = session;
         this.columns = columns;
         this.serverZone = serverZone;
     }
@@ -79,6 +84,30 @@ public final class Filters {
     /** Empty if Flink has to apply the filter itself. */
     public Optional<Condition> translate(ResolvedExpression filter) {
         return is(true, filter, 0);
+    }
+
+    /**
+     * For a filter such as {@code ts > CURRENT_TIMESTAMP - INTERVAL '1' DAY} that cannot be translated: a condition that
+     * passes all of its rows and few others, whenever Flink gets to apply it.
+     */
+    public Optional<Condition> narrow(ResolvedExpression filter) {
+        boolean swapped = isCall(filter, LESS_THAN) || isCall(filter, LESS_THAN_OR_EQUAL);
+        if (!swapped
+                && Stream.of(GREATER_THAN, GREATER_THAN_OR_EQUAL, EQUALS).noneMatch(test -> isCall(filter, test))) {
+            return Optional.empty();
+        }
+        ResolvedExpression compared = filter.getResolvedChildren().get(swapped ? 1 : 0);
+        ResolvedExpression field = Times.underDate(compared).orElse(Times.withoutZoneCast(compared));
+        boolean isDate = typeOf(field).is(LogicalTypeRoot.DATE);
+        if (!isDate && !Times.isTimestamp(typeOf(field))) {
+            return Optional.empty();
+        }
+        return Times.earliest(filter.getResolvedChildren().get(swapped ? 0 : 1))
+                .map(start -> start.minus(Times.vagueness(typeOf(field))))
+                .flatMap(start -> comparand(field)
+                        .flatMap(column ->
+                                column.is(Order.AT_LEAST, isDate ? LocalDate.ofInstant(start, ZoneOffset.UTC) : start)))
+                .map(Condition::asHint);
     }
 
     /** The rows for which the expression is {@code wanted}, and not NULL. */
@@ -104,11 +133,42 @@ public final class Filters {
         } else if (arguments.size() != 2) {
             return Optional.empty();
         }
-        boolean swapped = arguments.get(0) instanceof ValueLiteralExpression && !function.equals(LIKE);
-        ResolvedExpression field = arguments.get(swapped ? 1 : 0);
+        boolean swapped = !function.equals(LIKE)
+                && (arguments.get(0) instanceof ValueLiteralExpression
+                        || Times.fromNow(arguments.get(0), session).isPresent());
+        ResolvedExpression field = Times.withoutZoneCast(arguments.get(swapped ? 1 : 0));
+        Optional<ResolvedExpression> time = Times.underDate(field);
         return literal(arguments.get(swapped ? 0 : 1), typeOf(field))
-                .flatMap(
-                        value -> comparand(field).flatMap(column -> compare(wanted, function, swapped, column, value)));
+                .flatMap(value -> time.isPresent()
+                        ? compareDay(wanted, function, swapped, time.get(), (LocalDate) value)
+                        : comparand(field).flatMap(column -> compare(wanted, function, swapped, column, value)));
+    }
+
+    /** Compares the date of a time as a range of times, which the server's indexes can serve. */
+    private Optional<Condition> compareDay(
+            boolean wanted, FunctionDefinition function, boolean swapped, ResolvedExpression time, LocalDate day) {
+        BiFunction<Order, LocalDate, Optional<Condition>> bound =
+                (order, date) -> Times.startOf(date, typeOf(time), session.zone)
+                        .flatMap(start -> comparand(time).flatMap(column -> column.is(order, start)));
+        if (function.equals(EQUALS) || function.equals(NOT_EQUALS)) {
+            boolean within = wanted == function.equals(EQUALS);
+            Order fromStart = within ? Order.AT_LEAST : Order.LESS;
+            return bound.apply(fromStart, day)
+                    .flatMap(first ->
+                            bound.apply(fromStart.negated(), day.plusDays(1)).map(second -> List.of(first, second)))
+                    .map(within ? Condition::all : Condition::any);
+        }
+        return order(wanted, function, swapped)
+                .flatMap(order -> bound.apply(
+                        order == Order.LESS || order == Order.AT_MOST ? Order.LESS : Order.AT_LEAST,
+                        order == Order.LESS || order == Order.AT_LEAST ? day : day.plusDays(1)));
+    }
+
+    /** The order that the column must have towards the value. */
+    private static Optional<Order> order(boolean wanted, FunctionDefinition function, boolean swapped) {
+        return Optional.ofNullable(ORDERS.get(function))
+                .map(order -> swapped ? order.swapped() : order)
+                .map(order -> wanted ? order : order.negated());
     }
 
     private Optional<Condition> junction(
@@ -144,15 +204,12 @@ public final class Filters {
                             !wanted)
                     : Optional.empty();
         }
-        Order order = ORDERS.get(function);
         // Flink orders strings now by bytes, now by UTF-16; against ASCII the two agree. NaN has no opposite order.
-        if (order == null
-                || (value instanceof Comparand.Text && !CharMatcher.ascii().matchesAllOf(value.toString()))
+        if ((value instanceof Comparand.Text && !CharMatcher.ascii().matchesAllOf(value.toString()))
                 || (value instanceof Double && !wanted)) {
             return Optional.empty();
         }
-        Order seenFromColumn = swapped ? order.swapped() : order;
-        return column.is(wanted ? seenFromColumn : seenFromColumn.negated(), value);
+        return order(wanted, function, swapped).flatMap(order -> column.is(order, value));
     }
 
     private Optional<Comparand> comparand(ResolvedExpression expression) {
@@ -183,12 +240,15 @@ public final class Filters {
     }
 
     /** The literal as {@link Comparand} takes it, if Flink compares it with such a field as it is. */
-    private static Optional<Object> literal(ResolvedExpression expression, LogicalType field) {
-        if (!(expression instanceof ValueLiteralExpression)) {
-            return Optional.empty();
+    private Optional<Object> literal(ResolvedExpression expression, LogicalType field) {
+        Optional<Object> given = expression instanceof ValueLiteralExpression
+                ? ((ValueLiteralExpression) expression).getValueAs(Object.class)
+                : Times.fromNow(expression, session);
+        if (Times.isTimestamp(field)) {
+            return given.flatMap(value -> Times.asTypeOf(field, value, session.zone));
         }
         LogicalType type = typeOf(expression);
-        return ((ValueLiteralExpression) expression).getValueAs(Object.class).map(value -> {
+        return given.map(value -> {
             if (field.is(LogicalTypeFamily.EXACT_NUMERIC)) {
                 return type.is(LogicalTypeFamily.EXACT_NUMERIC) ? new BigDecimal(value.toString()) : null;
             } else if (field.is(LogicalTypeRoot.DOUBLE)) {
@@ -199,14 +259,23 @@ public final class Filters {
                 return value instanceof String && isPlainText((String) value) ? text((String) value) : null;
             } else if (field.is(LogicalTypeFamily.BINARY_STRING)) {
                 return value instanceof byte[] ? ByteBuffer.wrap((byte[]) value) : null;
+            } else if (field.is(LogicalTypeRoot.DATE) && value instanceof String) {
+                return date((String) value);
             } else if (field.getTypeRoot() != type.getTypeRoot()) {
                 return null;
             } else if (value instanceof Boolean) {
                 return ComparedField.value(field, value);
             }
-            boolean known = value instanceof LocalDate || value instanceof LocalDateTime || value instanceof Instant;
-            return known ? value : null;
+            return value instanceof LocalDate ? value : null;
         });
+    }
+
+    private static @Nullable LocalDate date(String text) {
+        try {
+            return text.length() == "2000-01-01".length() ? LocalDate.parse(text) : null;
+        } catch (DateTimeParseException e) {
+            return null;
+        }
     }
 
     /** Bytes that are not UTF-8 may equal the replacement character in Flink. */

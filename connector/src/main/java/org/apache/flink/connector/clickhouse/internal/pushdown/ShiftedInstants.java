@@ -9,9 +9,6 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.flink.annotation.Internal;
-import org.apache.flink.configuration.ConfigOption;
-import org.apache.flink.configuration.ConfigOptions;
-import org.apache.flink.configuration.ReadableConfig;
 import org.apache.flink.runtime.util.EnvironmentInformation;
 import org.apache.flink.table.api.ValidationException;
 import org.apache.flink.table.expressions.CallExpression;
@@ -25,17 +22,11 @@ import org.apache.flink.table.expressions.ValueLiteralExpression;
 @Internal
 public final class ShiftedInstants {
     private static final Pattern AFFECTED = Pattern.compile("1\\.(17\\.\\d+|1[89]\\.[01])\\b.*");
-    private static final ConfigOption<String> SESSION_ZONE =
-            ConfigOptions.key("table.local-time-zone").stringType().defaultValue("default");
 
     private ShiftedInstants() {}
 
-    public static ResolvedExpression restore(ResolvedExpression filter, ReadableConfig session) {
-        if (!AFFECTED.matcher(EnvironmentInformation.getVersion()).matches()) {
-            return filter;
-        }
-        String zone = session.get(SESSION_ZONE);
-        return restore(filter, zone.equals(SESSION_ZONE.defaultValue()) ? ZoneId.systemDefault() : ZoneId.of(zone));
+    public static ResolvedExpression restore(ResolvedExpression filter, Session session) {
+        return AFFECTED.matcher(EnvironmentInformation.getVersion()).matches() ? restore(filter, session.zone) : filter;
     }
 
     private static ResolvedExpression restore(ResolvedExpression expression, ZoneId zone) {

@@ -42,20 +42,43 @@ public final class TrimmedLists {
         }
     }
 
+    /**
+     * For a statement that must not guess: refuses every list or range that may have been trimmed.
+     *
+     * @throws ValidationException if there is one
+     */
+    public static void refuseDoubtful(List<ResolvedExpression> filters) {
+        Deque<ResolvedExpression> open = new ArrayDeque<>(filters);
+        while (!open.isEmpty()) {
+            ResolvedExpression part = open.remove();
+            if (comparesChars(part)) {
+                throw new ValidationException("Cannot delete by this list or range of strings for " + field(part)
+                        + ": Flink drops trailing spaces from such literals and does not say whether it has, so other"
+                        + " rows could be deleted. Write each as CAST('a' AS STRING).");
+            }
+            open.addAll(part.getResolvedChildren());
+        }
+    }
+
     /** Such a filter must not be accepted, because Flink may offer the accepted ones again without the others. */
     public static boolean looksTrimmedAlone(ResolvedExpression filter) {
         return !new TrimmedLists(List.of(filter)).trimmedFields.isEmpty();
     }
 
     private TrimmedLists(List<ResolvedExpression> filters) {
+        List<List<ResolvedExpression>> pairs = new ArrayList<>(List.of(filters));
         Deque<ResolvedExpression> open = new ArrayDeque<>(filters);
         while (!open.isEmpty()) {
             ResolvedExpression part = open.remove();
-            if (comparesChars(part, EQUALS) || comparesChars(part, NOT_EQUALS)) {
+            if (comparesChars(part)) {
                 comparisons.add(part);
+            }
+            if (Filters.isCall(part, AND) || Filters.isCall(part, OR)) {
+                pairs.add(part.getResolvedChildren());
             }
             open.addAll(part.getResolvedChildren());
         }
+        pairs.forEach(this::checkRange);
         // A NOT IN list that is the whole condition arrives as one filter for each literal.
         filters.stream()
                 .filter(filter -> comparesChars(filter, NOT_EQUALS))
@@ -87,6 +110,23 @@ public final class TrimmedLists {
             String field = field(rest);
             check(list.stream().filter(other -> field(other).equals(field)).collect(Collectors.toList()));
         }
+    }
+
+    /** A range arrives as its two bounds. Had they been written with different lengths, they would be VARCHAR. */
+    private void checkRange(List<ResolvedExpression> parts) {
+        if (parts.size() == 2
+                && parts.stream().allMatch(TrimmedLists::isBound)
+                && field(parts.get(0)).equals(field(parts.get(1)))) {
+            check(parts);
+        }
+    }
+
+    private static boolean comparesChars(ResolvedExpression expression) {
+        return comparesChars(expression, EQUALS) || comparesChars(expression, NOT_EQUALS) || isBound(expression);
+    }
+
+    private static boolean isBound(ResolvedExpression expression) {
+        return Filters.ORDERS.keySet().stream().anyMatch(order -> comparesChars(expression, order));
     }
 
     private void check(List<ResolvedExpression> list) {

@@ -1,5 +1,6 @@
 package org.apache.flink.connector.clickhouse.internal.source;
 
+import java.util.List;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
@@ -7,6 +8,7 @@ import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.connector.clickhouse.core.schema.TableName;
 import org.apache.flink.connector.clickhouse.internal.adapter.SourceAdapter;
 import org.apache.flink.connector.clickhouse.internal.config.ConnectionConfig;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
@@ -25,6 +27,11 @@ public class ScanSource<T> extends SourceAdapter implements Source<T, ScanSplit,
     @Override
     protected ConnectionConfig connection() {
         return spec.connection();
+    }
+
+    @Override
+    protected List<TableName> tables() {
+        return spec.tables();
     }
 
     @Override

@@ -17,7 +17,14 @@ public final class Condition implements Serializable {
     // Null if they are not known.
     private final @Nullable Set<String> columns;
 
+    private final boolean hint;
+
     private Condition(String sql, @Nullable Set<String> columns) {
+        this(sql, columns, false);
+    }
+
+    private Condition(String sql, @Nullable Set<String> columns, boolean hint) {
+        this.hint = hint;
         this.sql = sql;
         this.columns = columns;
     }
@@ -53,6 +60,15 @@ public final class Condition implements Serializable {
     /** Passes the very rows that this one does not. */
     public Condition failing() {
         return new Condition("identity(not(ifNull(" + sql + ", 0)))", columns);
+    }
+
+    /** Marks a condition that only saves work, as the reader filters again. A scan may resume with another one. */
+    public Condition asHint() {
+        return new Condition(sql, columns, true);
+    }
+
+    boolean isHint() {
+        return hint;
     }
 
     public String sql() {

@@ -10,6 +10,11 @@ public final class Fragments {
     private static final Pattern ENGINE = Pattern.compile("(?s)(\\w+)\\s*(\\(.*\\))?");
     // Comments, statement ends, and the quotes that the server knows besides the three ASCII ones.
     private static final Pattern ESCAPE = Pattern.compile("--|/\\*|//|[#;$\\\\]|[^\\t\\n\\r -~]");
+    private static final Pattern QUOTE_OR_COMMENT =
+            Pattern.compile("(?s)('(?:[^'\\\\]++|\\\\.)*+'|\"(?:[^\"\\\\]++|\\\\.)*+\"|" + SqlText.QUOTED_NAME
+                    + ")|--[^\\n]*+|/\\*.*?\\*/");
+    private static final Pattern NEXT_CLAUSE =
+            Pattern.compile("(?i)\\b(SETTINGS|SELECT|COMMENT|ENGINE|(ORDER|PARTITION|SAMPLE)\\s+BY|PRIMARY\\s+KEY)\\b");
 
     private Fragments() {}
 
@@ -18,6 +23,27 @@ public final class Fragments {
         check(what, text, !text.isBlank(), "it is empty");
         requireContained(what, text);
         return "(" + text + ")";
+    }
+
+    /** Returns a query in brackets, less its comments and a semicolon at its end. */
+    public static String query(String what, String text) {
+        String plain = QUOTE_OR_COMMENT
+                .matcher(text)
+                .replaceAll(found -> found.group(1) == null ? " " : "$1")
+                .strip();
+        return expression(what, plain.endsWith(";") ? plain.substring(0, plain.length() - 1) : plain);
+    }
+
+    /** The rules of a TTL clause, which cannot stand in brackets. */
+    public static String ttl(String what, String text) {
+        expression(what, text);
+        String unquoted = QUOTE_OR_COMMENT.matcher(text).replaceAll(" ");
+        check(
+                what,
+                text,
+                !NEXT_CLAUSE.matcher(unquoted).find(),
+                "it must be the rules of a TTL, with no further clause");
+        return text.strip();
     }
 
     /** A name with at most one list of arguments. */

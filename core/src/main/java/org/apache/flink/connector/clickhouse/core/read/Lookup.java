@@ -71,7 +71,7 @@ public final class Lookup {
                 names + " IN (" + String.join(",", tuples) + ")"));
         tuples.clear();
         String list = selected.stream().map(Selected::sql).collect(Collectors.joining(", "));
-        for (Block block : session.fetch("SELECT " + list + table.fromWhere(conditions))) {
+        for (Block block : session.fetch("SELECT " + list + table.fromWhere(conditions) + table.wholeRows())) {
             Selected.requireUnchanged(selected, block, table.schema().name());
             found.add(block);
         }

@@ -1,8 +1,10 @@
 package org.apache.flink.connector.clickhouse.core.read;
 
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.flink.connector.clickhouse.core.error.MissingTableException;
 import org.apache.flink.connector.clickhouse.core.schema.Column;
@@ -26,17 +28,23 @@ public final class ReadableTable {
     private static final int ILLEGAL_FINAL = 181;
     private static final int MAX_KEYS = 8;
     private static final Set<String> PROXIES = Set.of("Distributed", "MaterializedView", "Merge", "Buffer", "Alias");
+    // Numbers, aggregate states, and the containers of which the engine sums some as maps.
+    private static final Pattern SUMMED = Pattern.compile(
+            "((Nullable|LowCardinality)\\()*(U?Int|B?Float|Decimal|Bool|(Simple)?Aggregate|Array|Nested|Map|Tuple)");
 
     private final TableSchema schema;
     // Of the table that holds the rows, as far as it is known.
     private final Engine engine;
     private final boolean readsFinal;
     private final List<String> sortingKey;
+    // What follows FROM: the table's name, or a query in brackets.
+    private final String source;
 
     /** @param finalWanted whether to use FINAL where it applies */
     public ReadableTable(Queries server, TableName name, boolean finalWanted) {
         schema = SchemaReader.read(server, name);
-        engine = schema.engine().isDistributed() ? localEngine(server) : schema.engine();
+        source = name.quoted();
+        engine = storageOf(schema, server);
         if (engine.isMergeTree()) {
             readsFinal = finalWanted && !engine.family().equals("MergeTree");
         } else {
@@ -45,7 +53,42 @@ public final class ReadableTable {
         sortingKey = SqlText.keyItems(engine.sortingKey());
     }
 
-    private Engine localEngine(Queries server) {
+    private ReadableTable(TableSchema schema, String query, List<String> order) {
+        this.schema = schema;
+        source = query;
+        engine = Engine.UNKNOWN;
+        readsFinal = false;
+        sortingKey = order;
+    }
+
+    /**
+     * The result of a query, as if it were a view.
+     *
+     * @param name what messages call it
+     * @param query in brackets
+     */
+    public static ReadableTable ofQuery(Queries server, TableName name, String query) {
+        return ofQuery(server, name, query, List.of());
+    }
+
+    private static ReadableTable ofQuery(Queries server, TableName name, String query, List<String> order) {
+        List<Column> columns = server.query("DESCRIBE " + query).stream()
+                .map(row -> new Column(row.get(0), row.get(1)))
+                .collect(Collectors.toList());
+        ZoneId zone = ColumnType.zoneNamed(server.queryValue("SELECT timezone()"));
+        return new ReadableTable(new TableSchema(name, columns, zone, Engine.UNKNOWN), query, order);
+    }
+
+    /** One row for each group of the rows that pass the filters. A read of it resumes at a group's key. */
+    public ReadableTable grouped(Queries server, List<Condition> filters, Grouping grouping) {
+        return ofQuery(server, schema.name(), grouping.sql(fromWhere(filters) + wholeRows()), grouping.keyNames());
+    }
+
+    /** The engine that holds a table's rows: for a Distributed table that of its shards, if they can be asked. */
+    public static Engine storageOf(TableSchema schema, Queries server) {
+        if (!schema.engine().isDistributed()) {
+            return schema.engine();
+        }
         DistributedTable distributed = new DistributedTable(schema);
         try {
             return SchemaReader.read(distributed.shards(server, true), distributed.localTable())
@@ -101,8 +144,7 @@ public final class ReadableTable {
             return keys;
         }
         try {
-            String select = "SELECT " + String.join(", ", expressions) + " FROM "
-                    + schema.name().quoted();
+            String select = "SELECT " + String.join(", ", expressions) + " FROM " + source;
             List<List<String>> described = server.query("DESCRIBE (" + select + ")");
             // DESCRIBE alone checks no grant on the columns.
             server.query(select + " LIMIT 0");
@@ -149,8 +191,7 @@ public final class ReadableTable {
 
     /** A query's text from FROM to the end of a WHERE clause, to which more may be added with AND. */
     String fromWhere(List<Condition> conditions) {
-        Set<String> keyColumns =
-                sortingKey.stream().filter(this::isColumn).map(SqlText::unquote).collect(Collectors.toSet());
+        Set<String> keyColumns = keyColumns();
         List<String> tests = new ArrayList<>(List.of("1"));
         for (Condition condition : conditions) {
             tests.add(condition.readsOnly(keyColumns) ? condition.sql() : afterFinal(condition.sql()));
@@ -161,8 +202,37 @@ public final class ReadableTable {
         } else if (engine.family().equals("ReplacingMergeTree") && arguments.size() == 2) {
             tests.add(afterFinal(arguments.get(1) + " = 0"));
         }
-        return " FROM " + schema.name().quoted() + (readsFinal ? " FINAL" : "") + " WHERE "
-                + String.join(" AND ", tests);
+        return " FROM " + source + (readsFinal ? " FINAL" : "") + " WHERE " + String.join(" AND ", tests);
+    }
+
+    /** The columns that stand in the sorting key as they are, and so are the same in all rows that fold into one. */
+    Set<String> keyColumns() {
+        return sortingKey.stream().filter(this::isColumn).map(SqlText::unquote).collect(Collectors.toSet());
+    }
+
+    boolean foldsRows() {
+        return readsFinal;
+    }
+
+    int sortingKeyLength() {
+        return sortingKey.size();
+    }
+
+    /**
+     * What to add to a WHERE clause so that FINAL reads every column that may be summed. It drops a row whose sums are
+     * all zero, and judges that by the columns that the query reads.
+     */
+    String wholeRows() {
+        if (!readsFinal || (engine.isMergeTree() && !engine.family().equals("SummingMergeTree"))) {
+            return "";
+        }
+        List<String> summed = schema.columns().stream()
+                .filter(column -> column.defaultKind() != Column.DefaultKind.ALIAS
+                        && column.defaultKind() != Column.DefaultKind.EPHEMERAL
+                        && SUMMED.matcher(column.typeName()).lookingAt())
+                .map(Column::name)
+                .collect(Collectors.toList());
+        return summed.isEmpty() ? "" : " AND NOT identity(ignore(" + Sql.identifiers(summed) + "))";
     }
 
     /** Keeps a test from pruning partitions and granules, where it would drop a row's newest version and show an old one. */

@@ -20,6 +20,7 @@ public final class Scan {
 
     private final ReadableTable table;
     private final String fromWhere;
+    private final String identity;
     private final long limit;
     private final List<Selected> keys;
     private final Selected hash;
@@ -30,7 +31,9 @@ public final class Scan {
     public Scan(Queries server, ReadableTable table, List<Column> columns, List<Condition> filters, long limit) {
         this.table = table;
         this.limit = limit;
-        fromWhere = table.fromWhere(filters);
+        fromWhere = table.fromWhere(filters) + table.wholeRows();
+        identity = table.fromWhere(
+                filters.stream().filter(filter -> !filter.isHint()).collect(Collectors.toList()));
         selected = columns.stream().map(Selected::of).collect(Collectors.toCollection(ArrayList::new));
         hash = new Selected(
                 selected.stream()
@@ -63,7 +66,7 @@ public final class Scan {
 
     long fingerprint() {
         return Hashing.farmHashFingerprint64()
-                .hashString(selected + fromWhere + keys, UTF_8)
+                .hashString(selected + identity + keys, UTF_8)
                 .asLong();
     }
 

@@ -24,7 +24,9 @@ final class Selected {
 
     /** JSON, Variant, Dynamic and aggregate states arrive as strings, which needs no setting that a user may lack. */
     static Selected of(Column column) {
-        String name = Sql.identifier(column.name());
+        String name = column.defaultKind() == Column.DefaultKind.EPHEMERAL
+                ? column.defaultExpression()
+                : Sql.identifier(column.name());
         String wire = wireType(column.type());
         return wire.equals(column.type().name())
                 ? new Selected(name, column.type())

@@ -1,10 +1,13 @@
 package org.apache.flink.connector.clickhouse.core.schema;
 
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.flink.connector.clickhouse.core.type.SqlText;
 
 /** How a table stores its rows. */
@@ -67,6 +70,28 @@ public final class Engine {
         return hasKeeperPath ? arguments.subList(2, arguments.size()) : arguments;
     }
 
+    /** The engine and its clauses, with the same keys, TTL and settings, for a table that is not replicated. */
+    public String unreplicatedDefinition() {
+        String clauses = definition.substring(name.length());
+        if (clauses.startsWith("(")) {
+            clauses = clauses.substring(SqlText.bracketedEnd(clauses));
+        }
+        return family() + "(" + String.join(", ", arguments()) + ")" + clauses;
+    }
+
+    /** The table's own SETTINGS clause, each value as the server prints it. */
+    public Map<String, String> settings() {
+        Map<String, String> settings = new LinkedHashMap<>();
+        int clause = definition.lastIndexOf(" SETTINGS ");
+        if (clause >= 0) {
+            for (String item : SqlText.arguments("(" + definition.substring(clause + " SETTINGS ".length()) + ")")) {
+                String[] sides = item.split(" = ", 2);
+                settings.put(sides[0], sides[sides.length - 1]);
+            }
+        }
+        return settings;
+    }
+
     /** The value of a numeric setting in the table's own SETTINGS clause. */
     public OptionalLong setting(String setting) {
         Matcher value =
@@ -93,6 +118,20 @@ public final class Engine {
     /** The PARTITION BY expression; empty if there is none. */
     public String partitionKey() {
         return partitionKey;
+    }
+
+    /** The items of the partition key; none if the table is one partition. */
+    public List<String> partitionItems() {
+        return partitionKey.equals("tuple()") ? List.of() : items(partitionKey);
+    }
+
+    /** The items of a key; those that are a quoted name alone lose their quotes. */
+    public static List<String> items(String key) {
+        return SqlText.keyItems(key).stream()
+                .map(item -> item.startsWith("`") && SqlText.quotedEnd(item, 0) == item.length()
+                        ? SqlText.unquote(item)
+                        : item)
+                .collect(Collectors.toList());
     }
 
     /** The columns that the sorting key reads. */

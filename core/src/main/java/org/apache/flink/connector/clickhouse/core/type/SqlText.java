@@ -39,7 +39,7 @@ public final class SqlText {
     }
 
     /** The position after the bracketed list with which {@code text} starts. */
-    static int bracketedEnd(String text) {
+    public static int bracketedEnd(String text) {
         return scan(text, new ArrayList<>());
     }
 

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 public final class CatalogTables {
     private CatalogTables() {}
 
-    public static CatalogTable of(Schema schema, @Nullable String comment, Map<String, String> options) {
-        return CatalogTable.of(schema, comment, List.of(), options);
+    public static CatalogTable of(
+            Schema schema, @Nullable String comment, List<String> partitionKeys, Map<String, String> options) {
+        return CatalogTable.of(schema, comment, partitionKeys, options);
     }
 }

@@ -1,5 +1,6 @@
 package org.apache.flink.connector.clickhouse.internal.adapter;
 
+import java.util.List;
 import java.util.Map;
 import org.apache.flink.annotation.Internal;
 import org.apache.flink.table.api.Schema;
@@ -11,10 +12,12 @@ import org.jspecify.annotations.Nullable;
 public final class CatalogTables {
     private CatalogTables() {}
 
-    public static CatalogTable of(Schema schema, @Nullable String comment, Map<String, String> options) {
+    public static CatalogTable of(
+            Schema schema, @Nullable String comment, List<String> partitionKeys, Map<String, String> options) {
         return CatalogTable.newBuilder()
                 .schema(schema)
                 .comment(comment)
+                .partitionKeys(partitionKeys)
                 .options(options)
                 .build();
     }
