@@ -40,11 +40,13 @@ public final class EmbeddedClickHouse implements ClickHouseServer, AutoCloseable
     private final int httpPort = Loopback.freePort();
     private final int tcpPort;
     private final boolean replica;
+    private final boolean plain;
 
     private EmbeddedClickHouse(Builder builder) {
         timeZone = builder.timeZone;
         password = builder.password;
         replica = builder.replica;
+        plain = builder.usersXml.length() + builder.configXml.length() == 0;
         tcpPort = builder.tcpPort != 0 ? builder.tcpPort : Loopback.freePort();
     }
 
@@ -102,7 +104,11 @@ public final class EmbeddedClickHouse implements ClickHouseServer, AutoCloseable
         // This build cannot load an earlier query_log, and starts no new one while the old files are there.
         Directories.delete(directory.resolve("data/data/system"));
         try {
-            process.start(command(replica ? ChdbLibrary.locateForReplicas() : ChdbLibrary.locate()), this::answers);
+            ProcessBuilder child = OtherEngine.isChosen()
+                    ? OtherEngine.command(directory, httpPort, plain)
+                    : command(replica ? ChdbLibrary.locateForReplicas() : ChdbLibrary.locate());
+            child.environment().put("TZ", timeZone);
+            process.start(child, this::answers);
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot start the embedded ClickHouse: " + e, e);
         } catch (InterruptedException e) {
@@ -132,7 +138,6 @@ public final class EmbeddedClickHouse implements ClickHouseServer, AutoCloseable
                 "--http_port=" + httpPort,
                 "--tcp_port=" + tcpPort,
                 "--query=" + SERVE));
-        child.environment().put("TZ", timeZone);
         child.environment().put("FLINKHOUSE_PASSWORD", password);
         return child;
     }
