@@ -110,7 +110,7 @@ class FaultSuiteTest extends DeliveryTestBase {
     }
 
     @Test
-    void withoutTokensTheSuiteAndTheSinkBothFindDuplicates() throws Exception {
+    void withoutTokensTheSuiteFindsDuplicates() throws Exception {
         // With the token merely left out, the server would fall back on a hash of the rows.
         submit(
                 Topology.Kind.PLAIN,
@@ -118,11 +118,11 @@ class FaultSuiteTest extends DeliveryTestBase {
                 fault -> fault.withoutParameter("insert_deduplication_token")
                         .withParameter("deduplicate_insert", "disable")
                         .withParameter("insert_deduplicate", "0"));
-        armed.set(Fault.dropReply());
-        feed(200);
+        cause(Mishap.DROPPED_REPLY);
+        finish(job);
 
-        assertThat(failureOf(job)).contains("once before a retry and twice after it");
-        assertThat(List.of(tally("events"), tally("copies"))).allMatch(tally -> tally.doubled() > 0);
+        assertThat(List.of(tally("events"), tally("copies")))
+                .allMatch(tally -> tally.missing() == 0 && tally.doubled() > 0);
     }
 
     private void submit(Topology.Kind kind, DeliveryGuarantee guarantee, UnaryOperator<Fault> onEveryInsert)

@@ -40,10 +40,9 @@ public final class RecentStates {
                         .limit(TABLES_PER_QUERY - 1)
                         .forEach(other -> wanted.add(other.getKey()));
             }
-            long start = System.nanoTime();
-            ServerState state = ServerState.read(connection, wanted);
-            long life = Math.max(SHORTEST_LIFE_NANOS * (1 + wanted.size() / 20), 20 * (System.nanoTime() - start));
-            wanted.forEach(each -> known.put(each, new Reading(state, each, start + life)));
+            ServerState state = ServerState.readForNote(connection, wanted);
+            long expires = System.nanoTime() + SHORTEST_LIFE_NANOS * (1 + wanted.size() / 20);
+            wanted.forEach(each -> known.put(each, new Reading(state, each, expires)));
             reading = requireNonNull(known.get(stores));
         }
         // A reading that lacks a counter serves no one else.

@@ -69,6 +69,16 @@ final class ServerState {
         return state;
     }
 
+    /** A state for a note. An ALTER that follows it must show, so it is not taken in the second of an earlier one. */
+    static ServerState readForNote(Connection connection, List<Stores> wanted) {
+        ServerState state = read(connection, wanted);
+        if (wanted.get(0).all().stream().noneMatch(store -> state.wasAlteredSince(store, state.millis))) {
+            return state;
+        }
+        Backoff.sleep(1010 - state.millis % 1000);
+        return read(connection, wanted);
+    }
+
     private static String selectServer(Queries servers) {
         return select(SERVER, servers, "''", "''", "min(seconds)", "toUnixTimestamp64Milli(now64(3))", "serverUUID()")
                 + " FROM (SELECT materialize(uptime()) AS seconds FROM " + servers.systemTable("one") + ")";
@@ -95,7 +105,7 @@ final class ServerState {
         return select(COUNTER, servers, "database", "table", "sum(last + 1)", "sum(firsts)")
                 + " FROM (SELECT database, table, max(top) AS last, sum(first) AS firsts FROM ("
                 + "SELECT database, table, " + shard + " AS shard, if(any(" + shared + "), partition_id, '') AS series,"
-                + " max(max_block_number) AS top, " + TokenCheck.FIRST_BLOCK + " AS first"
+                + " max(max_block_number) AS top, minIf(min_block_number + 1, " + BlockNumbers.HOLDS_ROWS + ") AS first"
                 + " FROM " + servers.systemTable("parts") + where(stores, "table")
                 + " GROUP BY database, table, shard, partition_id) GROUP BY database, table, shard, series)"
                 + " GROUP BY database, table";
@@ -178,8 +188,9 @@ final class ServerState {
         return value(TABLE, store, 2);
     }
 
-    boolean wasAlteredAfter(Store store, long serverMillis) {
-        return TimeUnit.SECONDS.toMillis(Long.parseLong(value(TABLE, store, 3))) > serverMillis;
+    /** The server keeps that time in whole seconds, and the same second counts. */
+    boolean wasAlteredSince(Store store, long serverMillis) {
+        return Long.parseLong(value(TABLE, store, 3)) >= serverMillis / 1000;
     }
 
     /** Whether a server has restarted on which this table keeps its tokens apart from its parts. */

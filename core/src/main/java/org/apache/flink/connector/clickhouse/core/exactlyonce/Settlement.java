@@ -233,18 +233,19 @@ final class Settlement {
             return token + "-missing" + notes.current().repairMillis;
         }
 
-        /** Some ways to lose a token leave no trace but the rows of a retry. */
+        /** Rows that are there may be equal ones of another insert, so a mere hint does not stand in for the retry. */
         void noteWhatIsHeldOnce() {
             for (Store store : stores.all()) {
                 try {
-                    if (!store.isReplacing()
-                            && !heldOnce.contains(store.name())
-                            && !tokens.isUntouched(store)
-                            && evidence.look(store).isExact()) {
-                        heldOnce.add(store.name());
+                    if (!store.isReplacing() && !tokens.isUntouched(store) && tokens.hasHintOfLoss(store)) {
+                        Comparison seen = evidence.look(store);
+                        // The block numbers of a replica that lags hint at nothing.
+                        if (seen.isExact() && seen.replicaHasCaughtUp) {
+                            heldOnce.add(store.name());
+                        }
                     }
                 } catch (NoEvidenceException | RequestException e) {
-                    // Nothing speaks against the token, so it serves without this check.
+                    // Nothing more speaks against the token, so it serves without this check.
                 }
             }
         }

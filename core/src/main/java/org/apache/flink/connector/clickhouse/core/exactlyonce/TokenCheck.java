@@ -6,9 +6,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells from a note and the server's present state whether a table still knows the tokens of the noted attempt. */
 final class TokenCheck {
-    /** Of one partition, counted from 1. A partition that was dropped or detached leaves an empty part for a while. */
-    static final String FIRST_BLOCK = "minIf(min_block_number + 1, active AND rows > 0)";
-
     private final Queries server;
     private final Stores stores;
     private final AttemptNote note;
@@ -75,7 +72,7 @@ final class TokenCheck {
             return null;
         }
         // An ALTER that shows neither in the columns nor in the window may have set the window to 0 and back.
-        if (now.wasAlteredAfter(store, note.serverMillis)
+        if (now.wasAlteredSince(store, note.serverMillis)
                 && before.window == store.window
                 && before.columns.equals(now.columnsHash(store))) {
             return "the settings of " + store.name() + " have been changed since it was sent";
@@ -89,9 +86,27 @@ final class TokenCheck {
         return store.isOnOneServer()
                 && before.firstBlocks > 0
                 && before.firstBlocks
-                        != Long.parseLong(server.queryValue("SELECT sum(first) FROM (SELECT " + FIRST_BLOCK
-                                + " AS first FROM system.parts WHERE "
-                                + store.name().filter("table")
-                                + " GROUP BY partition_id) WHERE first <= " + before.partCounter));
+                        != new BlockNumbers(server, store.name())
+                                .firstOfEachPartition()
+                                .filter(first -> first < before.partCounter)
+                                .map(first -> first + 1)
+                                .sum();
+    }
+
+    /**
+     * Whether something hints that the token is gone, although it may have a harmless cause. A crash can lose a token,
+     * and a partition that was attached again no longer starts with the block number that it had.
+     */
+    boolean hasHintOfLoss(Store store) {
+        TableState before = note.table(store);
+        if (hasCrashed(store) || store.via != null || before == null) {
+            return hasCrashed(store);
+        }
+        BlockNumbers blocks = new BlockNumbers(server, store.name());
+        // Keeper numbers each partition from 0. A plain table numbers them all in one series from 1.
+        return store.isReplicated()
+                ? blocks.firstOfEachPartition().anyMatch(first -> first > 0)
+                : blocks.firstOfEachPartition()
+                        .anyMatch(first -> !blocks.coverAll(Math.max(1, before.partCounter), first));
     }
 }

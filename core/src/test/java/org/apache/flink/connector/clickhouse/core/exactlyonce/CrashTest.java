@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.flinkhouse.testkit.EmbeddedClickHouse;
+import io.flinkhouse.testkit.Releases;
 import io.flinkhouse.testkit.TestDatabase;
 import io.flinkhouse.testkit.proxy.Fault;
 import java.time.Instant;
@@ -53,7 +54,9 @@ class CrashTest {
         aLostPartInAViewsTarget();
         aLostPartBetweenTwoViews();
         aViewThatAddsTheTime();
-        defaultsAndNestedValues();
+        if (Releases.isAtLeast(db, "24.10")) {
+            defaultsAndNestedValues();
+        }
         text();
         aReplacingTable();
         summingTargets();

@@ -155,13 +155,12 @@ class ExactlyOnceGuardTest {
     @Test
     void equalRowsOfOtherInsertsAreNotTakenForTheBatch() {
         String table = db.createTable(COLUMNS + SMALL_WINDOW);
-        rig.send(rig.batch(table, 100));
         Batch batch = rig.batch(table, 100);
         failBeforeStoring(batch);
         rig.send(rig.batch(table, 100));
 
         commit(batch);
-        assertThat(db.queryLong("SELECT count() FROM " + table)).isEqualTo(300);
+        assertThat(db.queryLong("SELECT count() FROM " + table)).isEqualTo(200);
 
         othersInsert(table, 10);
         assertUnsettled(batch, "rows of other inserts that equal the batch's");
@@ -215,7 +214,7 @@ class ExactlyOnceGuardTest {
             strings = {
                 "CREATE TABLE %1$s_copy AS %1$s; INSERT INTO %1$s_copy SELECT * FROM %1$s; EXCHANGE TABLES %1$s AND %1$s_copy",
                 "ALTER TABLE %1$s DETACH PARTITION tuple(); ALTER TABLE %1$s ATTACH PARTITION tuple()",
-                "SELECT sleep(1); ALTER TABLE %1$s MODIFY SETTING non_replicated_deduplication_window = 0;"
+                "ALTER TABLE %1$s MODIFY SETTING non_replicated_deduplication_window = 0;"
                         + " ALTER TABLE %1$s MODIFY SETTING non_replicated_deduplication_window = 1000"
             })
     void aTableThatLostItsTokensKeepsTheBatchOnce(String statements) {
@@ -231,7 +230,7 @@ class ExactlyOnceGuardTest {
     }
 
     @Test
-    void aLossOfTokensThatLeavesNoTraceIsAnErrorThatLasts() {
+    void aLossOfTokensThatLeavesOnlyAHintIsAnErrorThatLasts() {
         String table = db.createTable(COLUMNS + ENGINE);
         Batch batch = rig.batch(table, 100);
         commit(batch);

@@ -147,7 +147,7 @@ class ReplicatedTableTest {
     }
 
     @Test
-    void aReplicaWithEveryPartShowsThatABatchWasNotStored() {
+    void aReplicaWithEveryPartShowsWhatWasNotStoredAndWhatWasDoubled() {
         // A lagging replica never works off its queue, not even the entries of its own parts.
         try (EmbeddedClickHouse sole =
                         EmbeddedClickHouse.builder().soleReplicaIn(keeper).start();
@@ -166,6 +166,16 @@ class ReplicatedTableTest {
 
             assertThat(there.query("SELECT count(), uniqExact(id) FROM " + table))
                     .isEqualTo("112\t112");
+
+            there.execute("ALTER TABLE " + table + " DETACH PARTITION tuple()");
+            there.execute("ALTER TABLE " + table + " MODIFY SETTING replicated_deduplication_window = 1000");
+            Batch detached = sentTo(proxy, rig.batch(table, 100));
+            Journal notes = new MemoryJournal();
+            rig.commit(detached, notes);
+            there.execute("ALTER TABLE " + table + " DROP DETACHED PARTITION tuple() SETTINGS allow_drop_detached = 1");
+            there.execute("ALTER TABLE " + table + " DETACH PARTITION tuple()");
+            there.execute("ALTER TABLE " + table + " ATTACH PARTITION tuple()");
+            assertThatThrownBy(() -> rig.commit(detached, notes)).hasMessageContaining("twice after it");
         }
     }
 
