@@ -19,6 +19,11 @@ NOT_SETTINGS = {"query", "query_id", "database", "default_format", "wait_end_of_
 # Types that older releases keep behind a switch, which their users would have set.
 SWITCHES = "allow_experimental_(variant|dynamic|json|bfloat16|time_time64)_type|enable_time_time64_type"
 SETTING = r"(\w+) ?= ?('[^']*'|[\w.]+)"
+# Every server has this function, but some wheels are built without it.
+BASE64_DECODE = """unbin(substring(arrayStringConcat(arrayMap(
+    letter -> substring(bin(toUInt8(position(
+        'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/', letter) - 1)), 3),
+    splitByString('', text))), 1, 8 * intDiv(6 * length(replaceAll(text, '=', '')), 8)))"""
 INSERT = re.compile(r"(INSERT INTO .*?)((?: SETTINGS \w+ ?=.*)? FORMAT \w+)\s*", re.DOTALL)
 
 
@@ -72,6 +77,9 @@ class Engine:
         self.settings = set(self.run("SELECT name FROM system.settings").decode().split())
         self.table_settings = set(self.run("SELECT name FROM system.merge_tree_settings").decode().split())
         self.switches = {name: "1" for name in self.settings if re.fullmatch(SWITCHES, name)}
+        if not self.run("SELECT name FROM system.functions WHERE name = 'base64Decode'"):
+            self.run(f"CREATE FUNCTION IF NOT EXISTS base64Decode AS text -> {BASE64_DECODE}")
+            self.run(f"CREATE FUNCTION IF NOT EXISTS tryBase64Decode AS text -> {BASE64_DECODE}")
 
     def adapt(self, fields: dict[str, str]) -> dict[str, str]:
         """Fits a test's own statement, which is written for the latest release. The connector's stay as they are."""

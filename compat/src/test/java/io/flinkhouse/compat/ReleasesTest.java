@@ -19,8 +19,8 @@ class ReleasesTest {
     @MethodSource("releases")
     void everyInterfaceWrites(Release release, @TempDir Path home) throws Exception {
         Installation flink = new Installation(release, home, List.of());
-        try (Tables tables =
-                new Tables("convertor", "csv", "lz4", "zstd", "exactly_once", "from_sql", "from_catalog")) {
+        try (Tables tables = new Tables("convertor", "csv", "lz4", "zstd", "exactly_once", "from_sql", "from_catalog")
+                .behindNginx()) {
             flink.run(
                             "local",
                             release.line().programsWithConnector(),

@@ -3,6 +3,7 @@ package io.flinkhouse.compat;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flinkhouse.testkit.ClickHouseServer;
+import io.flinkhouse.testkit.Nginx;
 import io.flinkhouse.testkit.ScratchDatabase;
 import java.util.List;
 import java.util.Map;
@@ -17,15 +18,24 @@ final class Tables implements AutoCloseable {
     private final ScratchDatabase database = new ScratchDatabase(ClickHouseServer.shared());
     private final ClickHouseServer server = database.inside();
     private final List<String> names;
+    private Nginx nginx;
 
     Tables(String... names) {
         this.names = List.of(names);
         this.names.forEach(name -> server.execute("CREATE TABLE " + name + DEFINITION));
     }
 
+    /** Has the programs connect through nginx if it is installed. Their scans then need the jar's zstd decoder. */
+    Tables behindNginx() {
+        if (Nginx.isInstalled()) {
+            nginx = Nginx.inFrontOf(List.of(server));
+        }
+        return this;
+    }
+
     Map<String, String> environment() {
         return Map.of(
-                "CLICKHOUSE_URL", server.url(),
+                "CLICKHOUSE_URL", (nginx == null ? server : nginx).url(),
                 "CLICKHOUSE_USER", server.username(),
                 "CLICKHOUSE_PASSWORD", server.password(),
                 "CLICKHOUSE_DATABASE", database.name());
@@ -51,6 +61,9 @@ final class Tables implements AutoCloseable {
 
     @Override
     public void close() {
+        if (nginx != null) {
+            nginx.close();
+        }
         database.close();
     }
 }

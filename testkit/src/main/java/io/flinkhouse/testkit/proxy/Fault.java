@@ -121,6 +121,14 @@ public final class Fault {
         });
     }
 
+    /** Returns this fault with a setting that holds unless the statement has its own, as one of a profile does. */
+    public Fault underProfile(String name, String value) {
+        return new Fault(description + " under " + name + "=" + value, exchange -> {
+            exchange.parameters.putIfAbsent(name, value);
+            action.run(exchange);
+        });
+    }
+
     /** Returns this fault with the statement changed on its way. */
     public Fault withStatement(UnaryOperator<String> change) {
         return new Fault(description + " with another statement", exchange -> {

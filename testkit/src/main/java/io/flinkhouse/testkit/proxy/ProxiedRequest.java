@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** A request as its client sent it. The body is described only once it has been read, so not yet to a rule. */
 public final class ProxiedRequest {
     /** One item of a SETTINGS clause, as the connector writes it. */
-    static final Pattern SETTING = Pattern.compile("(?<= SETTINGS |',)(\\w+)='((?:[^'\\\\]++|\\\\.)*+)'");
+    static final Pattern SETTING = Pattern.compile("(?<= SETTINGS |,)(\\w+)=(?:'((?:[^'\\\\]++|\\\\.)*+)'|(\\d+))");
 
     private final String method;
     private final String target;
@@ -37,7 +37,11 @@ public final class ProxiedRequest {
         parameters.putAll(urlParameters);
         Matcher setting = SETTING.matcher(query());
         while (setting.find()) {
-            parameters.put(setting.group(1), setting.group(2).replaceAll("\\\\(.)", "$1"));
+            parameters.put(
+                    setting.group(1),
+                    setting.group(2) == null
+                            ? setting.group(3)
+                            : setting.group(2).replaceAll("\\\\(.)", "$1"));
         }
         headers = Collections.unmodifiableMap(head.headers);
     }

@@ -3,6 +3,7 @@ package org.apache.flink.connector.clickhouse.core.transport;
 import static java.util.Objects.requireNonNull;
 
 import com.clickhouse.data.ClickHouseFormat;
+import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -27,40 +28,9 @@ public final class ServerSettings {
     private static final String DEDUPLICATE_IN_VIEWS = "deduplicate_blocks_in_dependent_materialized_views";
     private static final String LOST_OR_REPEATED = "rows could be lost or repeated";
 
-    private static final Map<String, String> PINNED = Map.ofEntries(
-            // An acknowledgement means that the rows are stored, in every view and shard.
-            Map.entry(ASYNC, "0"),
-            Map.entry("wait_for_async_insert", "1"),
-            Map.entry("distributed_foreground_insert", "1"),
-            Map.entry("insert_distributed_sync", "1"),
-            Map.entry("skip_unavailable_shards", "0"),
-            Map.entry("materialized_views_ignore_errors", "0"),
-            Map.entry("input_format_allow_errors_num", "0"),
-            Map.entry("input_format_allow_errors_ratio", "0"),
-            Map.entry("input_format_connection_handling", "0"),
-            Map.entry("send_progress_in_http_headers", "0"),
-            // The token counts, in views too.
-            Map.entry(DEDUPLICATE, "1"),
-            Map.entry(Feature.DEDUPLICATE_INSERT.setting(), "enable"),
-            Map.entry(DEDUPLICATE_IN_VIEWS, "1"),
-            Map.entry(Feature.TOKEN_FOR_EACH_VIEW.setting(), "1"),
-            // One request forms one block, so that a retry is cut as the first attempt was and a parser error stores
-            // nothing.
-            Map.entry("use_strict_insert_block_limits", "0"),
-            Map.entry("min_insert_block_size_rows", "2147483647"),
-            Map.entry("min_insert_block_size_bytes", "0"));
-
-    // The user may choose otherwise. Views keep the server's usual block size, which bounds their memory.
-    private static final Map<String, String> PREFERRED = Map.of(
-            "input_format_skip_unknown_fields", "0",
-            "min_insert_block_size_rows_for_materialized_views", "1048449",
-            "min_insert_block_size_bytes_for_materialized_views", "268402944");
-
-    private static final Map<String, String> NO_DEDUPLICATION =
-            Map.of(DEDUPLICATE, "0", DEDUPLICATE_IN_VIEWS, "0", "async_insert_deduplicate", "0");
-
-    // Under other values the server would end a result early, or give an old one, and call it a success.
-    private static final Map<String, String> PINNED_FOR_READS = Map.ofEntries(
+    // Under other values the server would end a result early and call it a success. That goes for the result of a
+    // materialized view too.
+    private static final Map<String, String> WHOLE_RESULTS = Map.ofEntries(
             Map.entry("read_overflow_mode", "throw"),
             Map.entry("read_overflow_mode_leaf", "throw"),
             Map.entry("result_overflow_mode", "throw"),
@@ -72,10 +42,48 @@ public final class ServerSettings {
             Map.entry("transfer_overflow_mode", "throw"),
             Map.entry("timeout_overflow_mode", "throw"),
             Map.entry("timeout_overflow_mode_leaf", "throw"),
-            Map.entry("skip_unavailable_shards", "0"),
-            Map.entry("use_query_cache", "0"),
             Map.entry("limit", "0"),
             Map.entry("offset", "0"));
+
+    private static final Map<String, String> PINNED = ImmutableMap.<String, String>builder()
+            .putAll(WHOLE_RESULTS)
+            // An acknowledgement means that the rows are stored, in every view and shard.
+            .put(ASYNC, "0")
+            .put("wait_for_async_insert", "1")
+            .put("distributed_foreground_insert", "1")
+            .put("insert_distributed_sync", "1")
+            .put("skip_unavailable_shards", "0")
+            .put("materialized_views_ignore_errors", "0")
+            .put("input_format_allow_errors_num", "0")
+            .put("input_format_allow_errors_ratio", "0")
+            .put("input_format_connection_handling", "0")
+            .put("send_progress_in_http_headers", "0")
+            // The token counts, in views too.
+            .put(DEDUPLICATE, "1")
+            .put(Feature.DEDUPLICATE_INSERT.setting(), "enable")
+            .put(DEDUPLICATE_IN_VIEWS, "1")
+            .put(Feature.TOKEN_FOR_EACH_VIEW.setting(), "1")
+            // One request forms one block, so that a retry is cut as the first attempt was and a parser error stores
+            // nothing.
+            .put("use_strict_insert_block_limits", "0")
+            .put("min_insert_block_size_rows", "2147483647")
+            .put("min_insert_block_size_bytes", "0")
+            .buildOrThrow();
+
+    // The user may choose otherwise. Views keep the server's usual block size, which bounds their memory.
+    private static final Map<String, String> PREFERRED = Map.of(
+            "input_format_skip_unknown_fields", "0",
+            "min_insert_block_size_rows_for_materialized_views", "1048449",
+            "min_insert_block_size_bytes_for_materialized_views", "268402944");
+
+    private static final Map<String, String> NO_DEDUPLICATION =
+            Map.of(DEDUPLICATE, "0", DEDUPLICATE_IN_VIEWS, "0", "async_insert_deduplicate", "0");
+
+    private static final Map<String, String> PINNED_FOR_READS = ImmutableMap.<String, String>builder()
+            .putAll(WHOLE_RESULTS)
+            .put("skip_unavailable_shards", "0")
+            .put("use_query_cache", "0")
+            .buildOrThrow();
     private static final Map<String, String> PREFERRED_FOR_READS = Map.of(
             "extremes", "0",
             "max_bytes_before_external_group_by", "1073741824",
@@ -224,6 +232,7 @@ public final class ServerSettings {
             require("insert_distributed_sync");
         }
         require("materialized_views_ignore_errors");
+        WHOLE_RESULTS.keySet().forEach(this::require);
         if (!deduplicates()) {
             NO_DEDUPLICATION.forEach((name, value) -> server.require(
                     name, value, "a profile that fixes async_insert=1 or turns off some deduplication loses inserts"));

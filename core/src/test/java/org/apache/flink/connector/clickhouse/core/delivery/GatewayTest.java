@@ -5,8 +5,10 @@ import static org.apache.flink.connector.clickhouse.core.delivery.Rig.COLUMNS;
 import static org.apache.flink.connector.clickhouse.core.delivery.Rig.ENGINE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.flinkhouse.testkit.EmbeddedCluster;
+import io.flinkhouse.testkit.Nginx;
 import io.flinkhouse.testkit.TestDatabase;
 import io.flinkhouse.testkit.proxy.Fault;
 import java.time.Duration;
@@ -186,6 +188,21 @@ class GatewayTest {
                 .hasSize(5)
                 .allMatch(insert -> batch.name().equals(insert.deduplicationToken()));
         rig.assertOnce(table, 10);
+    }
+
+    @Test
+    void nginxsLimitOnAUrlIsNamed() {
+        assumeTrue(Nginx.isInstalled());
+        try (Nginx nginx = Nginx.inFrontOf(List.of(db.server()))) {
+            TestDatabase behind = new TestDatabase(() -> nginx);
+            String wide = behind.createTable("(" + "v".repeat(9000) + " Int32) ENGINE = Memory");
+            try (Rig balanced = new Rig(behind)) {
+                Batch batch = balanced.batch(wide, new RawFormat("CSV").text(), List.of("1"));
+                assertThatThrownBy(() -> balanced.send(batch)).hasMessageContaining("large_client_header_buffers");
+            } finally {
+                db.execute("DROP DATABASE " + behind.name());
+            }
+        }
     }
 
     @Test

@@ -79,6 +79,16 @@ class OlderReleasesTest {
     }
 
     @Test
+    void aProfileThatShortensResultsCostsAViewNoRows() {
+        String target = db.createTable(COLUMNS + ENGINE);
+        db.execute("CREATE MATERIALIZED VIEW " + target + "_view TO " + target + " AS SELECT id, max(v) AS v FROM "
+                + table + " GROUP BY id");
+        rig.proxy.setRule(request -> Fault.pass().underProfile("limit", "2").underProfile("offset", "1"));
+        rig.send(rig.batch(table, 10));
+        rig.assertOnce(target, 10);
+    }
+
+    @Test
     void aViewThatFailedGetsItsRowsFromTheRetry() {
         String target = rig.viewOf(table, "(id UInt64, v Int32, CONSTRAINT c CHECK id < 5)" + ENGINE);
         Batch batch = rig.batch(table, 10);
