@@ -141,7 +141,7 @@ public final class ExactlyOnceGuard implements Guard {
             }
         }
         if (step == Settlement.Step.SEND_UNDER_NEW_TOKEN) {
-            remember(requireNonNull(note).forNextToken(state, stores));
+            remember(requireNonNull(note).forNextToken(ServerState.readForNote(connection, List.of(stores)), stores));
             inDoubt = false;
             mustResend = false;
         }

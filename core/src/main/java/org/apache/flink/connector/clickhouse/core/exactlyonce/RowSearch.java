@@ -45,9 +45,9 @@ final class RowSearch {
         this.note = note;
         this.before = before;
         expected = ExpectedRows.of(payload, store, server);
-        String definition = server.queryValue("SELECT create_table_query FROM "
+        String definition = server.queryValue("SELECT any(create_table_query) FROM "
                 + store.servers(server).systemTable("tables") + " WHERE "
-                + store.name().filter("name") + " LIMIT 1");
+                + store.name().filter("name"));
         List<String> elements = SchemaReader.elements(definition);
         compared = expected.given.stream()
                 .filter(column -> column.defaultKind() != Column.DefaultKind.EPHEMERAL

@@ -5,22 +5,21 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.flink.connector.clickhouse.core.delivery.NotReadyException;
+import org.apache.flink.connector.clickhouse.core.delivery.Uptime;
 import org.apache.flink.connector.clickhouse.core.schema.Queries;
 import org.apache.flink.connector.clickhouse.core.schema.Sql;
 import org.apache.flink.connector.clickhouse.core.schema.TableName;
 import org.apache.flink.connector.clickhouse.core.transport.Backoff;
 import org.apache.flink.connector.clickhouse.core.transport.Connection;
 
-/** The clock, uptime and part counters of the servers that hold some tables, all read in one query. */
+/** The clock, uptime and part counters of the servers that hold some tables, read together. */
 final class ServerState {
     private static final String SERVER = "server";
     private static final String TABLE = "table";
@@ -35,17 +34,21 @@ final class ServerState {
     /** The values of each row, by its kind, servers, database and table. */
     private final Map<List<String>, List<String>> rows = new HashMap<>();
 
+    /** For each group of servers, the least time for which one had run at {@link #millis}. */
+    private final Map<String, Long> uptimeMillis = new HashMap<>();
+
     private ServerState(Connection connection, List<List<String>> result) {
         initiator = connection;
         endpoint = connection.endpoint().toString();
         result.forEach(row -> rows.put(row.subList(0, 4), row.subList(4, row.size())));
-        List<String> server = serverRow(connection);
+        List<String> server = requireNonNull(rows.get(List.of(SERVER, label(connection), "", "")));
+        uptimeMillis.put(label(connection), TimeUnit.SECONDS.toMillis(Long.parseLong(server.get(0))));
         millis = Long.parseLong(server.get(1));
         serverId = server.get(2);
     }
 
     static ServerState read(Connection connection, Collection<Stores> wanted) {
-        Set<String> selects = new LinkedHashSet<>(List.of(selectServer(connection)));
+        List<String> selects = new ArrayList<>(List.of(selectServer(connection)));
         Map<List<Object>, List<Store>> alike = wanted.stream()
                 .flatMap(stores -> stores.reached.stream())
                 .collect(Collectors.groupingBy(store ->
@@ -53,35 +56,44 @@ final class ServerState {
         for (List<Store> stores : alike.values()) {
             Store any = stores.get(0);
             Queries servers = any.servers(connection);
-            selects.add(selectServer(servers));
             selects.add(selectTables(servers, stores));
             if (any.keepsRows()) {
                 selects.add(any.hasReplicationLog() ? selectLogs(servers, stores) : selectParts(servers, stores));
             }
         }
+        long start = System.nanoTime();
         ServerState state = new ServerState(
                 connection, connection.query("SELECT * FROM (" + String.join(" UNION ALL ", selects) + ")"));
-        if (state.serverRow(connection).get(0).equals("0")) {
-            // Uptime counts whole seconds, so a server in its first would later seem to have restarted.
-            Backoff.sleep(250);
-            return read(connection, wanted);
+        for (List<Store> stores : alike.values()) {
+            // Asked apart, because in one query the first server would answer uptime() for the shards too.
+            Queries servers = stores.get(0).servers(connection);
+            if (stores.stream().anyMatch(store -> store.keepsRows() && !store.isReplicated())) {
+                state.uptimeMillis.computeIfAbsent(
+                        label(servers),
+                        any -> TimeUnit.SECONDS.toMillis(Uptime.seconds(servers))
+                                - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
+            }
         }
         return state;
     }
 
-    /** A state for a note. An ALTER that follows it must show, so it is not taken in the second of an earlier one. */
+    /**
+     * A state for a note. The server counts its uptime and the time of an ALTER in whole seconds, so this waits out a
+     * second in which it started or the first of the wanted tables was altered.
+     */
     static ServerState readForNote(Connection connection, List<Stores> wanted) {
         ServerState state = read(connection, wanted);
-        if (wanted.get(0).all().stream().noneMatch(store -> state.wasAlteredSince(store, state.millis))) {
+        boolean isPastFirstSecond = state.uptimeMillis.values().stream().allMatch(uptime -> uptime >= 1000);
+        if (isPastFirstSecond
+                && wanted.get(0).all().stream().noneMatch(store -> state.wasAlteredSince(store, state.millis))) {
             return state;
         }
-        Backoff.sleep(1010 - state.millis % 1000);
+        Backoff.sleep(isPastFirstSecond ? 1010 - state.millis % 1000 : 1000);
         return read(connection, wanted);
     }
 
-    private static String selectServer(Queries servers) {
-        return select(SERVER, servers, "''", "''", "min(seconds)", "toUnixTimestamp64Milli(now64(3))", "serverUUID()")
-                + " FROM (SELECT materialize(uptime()) AS seconds FROM " + servers.systemTable("one") + ")";
+    private static String selectServer(Queries server) {
+        return select(SERVER, server, "''", "''", "uptime()", "toUnixTimestamp64Milli(now64(3))", "serverUUID()");
     }
 
     private static String selectTables(Queries servers, List<Store> stores) {
@@ -152,10 +164,6 @@ final class ServerState {
         return servers.systemTable("one");
     }
 
-    private List<String> serverRow(Queries servers) {
-        return requireNonNull(rows.get(List.of(SERVER, label(servers), "", "")));
-    }
-
     /** All zeros for a table that has no parts, or is gone. */
     private String value(String kind, Store store, int index) {
         List<String> row = rows.get(List.of(
@@ -195,8 +203,8 @@ final class ServerState {
 
     /** Whether a server has restarted on which this table keeps its tokens apart from its parts. */
     boolean hasRestarted(Store store, long sinceMillis) {
-        long uptime = Long.parseLong(serverRow(store.servers(initiator)).get(0));
-        return !store.isReplicated() && TimeUnit.SECONDS.toMillis(uptime) < millis - sinceMillis;
+        return !store.isReplicated()
+                && requireNonNull(uptimeMillis.get(label(store.servers(initiator)))) < millis - sinceMillis;
     }
 
     /** False if a view was created or dropped after these tables were listed. */

@@ -58,6 +58,7 @@ class CrashTest {
             defaultsAndNestedValues();
         }
         text();
+        deadLetters();
         aReplacingTable();
         summingTargets();
         Rig.crashLosingPart(server, db, losingAPart.toArray(String[]::new));
@@ -172,6 +173,16 @@ class CrashTest {
                 "the text's defaults",
                 () -> assertThat(db.queryLong("SELECT countIf(v = 9) FROM " + table))
                         .isEqualTo(100));
+    }
+
+    private void deadLetters() {
+        rig.keepsLetters = true;
+        String table = losing(db.createTable(Rig.CHECKED + PARTITIONED));
+        expectOnce(
+                "a batch without its bad rows",
+                rig.batch(table, 102, 100, 101),
+                table,
+                rig.viewOf(table, COLUMNS + ENGINE));
     }
 
     private void aReplacingTable() {
