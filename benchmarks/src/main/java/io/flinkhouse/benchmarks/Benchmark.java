@@ -5,6 +5,7 @@ import static com.google.common.base.Preconditions.checkArgument;
 import io.flinkhouse.benchmarks.data.DataSet;
 import io.flinkhouse.benchmarks.job.Contender;
 import io.flinkhouse.benchmarks.job.Names;
+import io.flinkhouse.benchmarks.mirror.MirrorBenchmark;
 import io.flinkhouse.benchmarks.read.ReadBenchmark;
 import io.flinkhouse.benchmarks.report.Report;
 import io.flinkhouse.benchmarks.server.TableKind;
@@ -38,6 +39,7 @@ import picocli.CommandLine.Parameters;
             "  benchmarks/run --only main --data logs --table null    a part of the full run",
             "  benchmarks/run --jfr pojo pojo:compression=zstd        settings follow a colon",
             "  benchmarks/run read                                    scans and lookups, against the JDBC driver",
+            "  benchmarks/run mirror                                  rows that move, in a table of 50 million",
             "  benchmarks/run jmh -p data=EVENTS -prof gc             the encoders alone, with JMH's own options"
         })
 public final class Benchmark implements Callable<Integer> {
@@ -96,6 +98,8 @@ public final class Benchmark implements Callable<Integer> {
             org.openjdk.jmh.Main.main(Arrays.copyOfRange(args, 1, args.length));
         } else if (args.length > 0 && args[0].equals("read")) {
             System.exit(new CommandLine(new ReadBenchmark()).execute(Arrays.copyOfRange(args, 1, args.length)));
+        } else if (args.length > 0 && args[0].equals("mirror")) {
+            System.exit(new CommandLine(new MirrorBenchmark()).execute(Arrays.copyOfRange(args, 1, args.length)));
         } else {
             System.exit(run(args));
         }

@@ -23,7 +23,6 @@ import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.types.logical.utils.LogicalTypeParser;
 import org.apache.flink.table.types.utils.TypeConversions;
 import org.apache.flink.types.Row;
-import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
 
 /** The Java type in which a stream holds its rows. POJOs and binary rows are reused, with only the id changed. */
@@ -35,13 +34,12 @@ public enum Form {
     ROW,
     MAP,
     ROW_DATA,
-    /** Rows of which one in {@link #DELETE_EVERY} is a deletion, and one in four an update. */
+    /** Rows with the keys and kinds of {@link Changes}. */
     CHANGES,
     CSV,
     JSON;
 
     public static final int BAD_EVERY = 1000;
-    public static final int DELETE_EVERY = 16;
     private static final int ROWS_BETWEEN_COLLECTIONS = 4000;
     private static final int VALUES_BETWEEN_COLLECTIONS = 100_000;
 
@@ -76,12 +74,9 @@ public enum Form {
                                 .copy(),
                         (row, id) -> {
                             if (this == CHANGES) {
-                                row.setRowKind(
-                                        id % DELETE_EVERY == 0
-                                                ? RowKind.DELETE
-                                                : id % 4 == 1 ? RowKind.UPDATE_AFTER : RowKind.INSERT);
+                                row.setRowKind(Changes.kind(id));
                             }
-                            row.setLong(0, id);
+                            row.setLong(0, this == CHANGES ? Changes.key(id) : id);
                             return row;
                         });
             }

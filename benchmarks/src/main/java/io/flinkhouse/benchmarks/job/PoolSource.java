@@ -15,6 +15,8 @@ import org.apache.flink.api.connector.source.util.ratelimit.RateLimiterStrategy;
 import org.apache.flink.connector.datagen.source.DataGeneratorSource;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.table.data.RowData;
+import org.apache.flink.types.RowKind;
 import org.apache.flink.util.Collector;
 import org.jspecify.annotations.Nullable;
 
@@ -65,7 +67,14 @@ final class PoolSource implements FlatMapFunction<Long, Object> {
             current.meter.noteEmitTime();
         }
         for (long id = from; id < to; id++) {
-            out.collect(current.records.apply(id));
+            Object record = current.records.apply(id);
+            if (record instanceof RowData row && row.getRowKind() == RowKind.UPDATE_AFTER) {
+                // As a database's log has it: two records, which count as one change.
+                row.setRowKind(RowKind.UPDATE_BEFORE);
+                out.collect(row);
+                row.setRowKind(RowKind.UPDATE_AFTER);
+            }
+            out.collect(record);
         }
     }
 }

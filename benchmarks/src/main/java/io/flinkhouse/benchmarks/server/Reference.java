@@ -2,6 +2,7 @@ package io.flinkhouse.benchmarks.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.flinkhouse.benchmarks.data.Changes;
 import io.flinkhouse.benchmarks.data.DataSet;
 import io.flinkhouse.benchmarks.data.Field;
 import io.flinkhouse.benchmarks.data.FieldType;
@@ -47,11 +48,26 @@ final class Reference {
 
     /** The count and checksum of the ids below {@code rows} that meet the condition. */
     Totals expected(long rows, String condition, boolean idsOnly) {
-        String checksum = idsOnly ? "intHash64(id)" : "cityHash64(id, hashes[id % " + DataSet.POOL_ROWS + " + 1])";
+        return totals(
+                idsOnly ? "intHash64(id)" : checksumWithValuesOf("id"),
+                "(SELECT number AS id FROM numbers(" + rows + ")) WHERE " + condition);
+    }
+
+    /** The count and checksum of the rows that so many {@link Changes} leave. */
+    Totals afterChanges(long changes) {
+        return totals(
+                checksumWithValuesOf("last"),
+                "(SELECT " + Changes.KEY_SQL + " AS id, max(number) AS last FROM numbers(" + changes
+                        + ") GROUP BY id HAVING NOT argMax(" + Changes.DELETES_SQL + ", number))");
+    }
+
+    private static String checksumWithValuesOf(String number) {
+        return "cityHash64(id, hashes[" + number + " % " + DataSet.POOL_ROWS + " + 1])";
+    }
+
+    private Totals totals(String checksum, String rows) {
         return Totals.parse(server.query("WITH (SELECT groupArray(hash) FROM (SELECT hash FROM " + pool
-                + " ORDER BY id)) AS hashes SELECT count(), sum(" + checksum
-                + ") FROM (SELECT number AS id FROM numbers("
-                + rows + ")) WHERE " + condition));
+                + " ORDER BY id)) AS hashes SELECT count(), sum(" + checksum + ") FROM " + rows));
     }
 
     /** The checksum is a sum that wraps around. */

@@ -114,6 +114,13 @@ public final class Target implements AutoCloseable {
 
     /** @throws IllegalStateException unless the server got exactly the job's rows */
     public void verify(long rows) {
+        if (kind == Kind.CHANGELOG) {
+            Totals actual = Totals.parse(servers.get(0)
+                    .query("SELECT count(), sum(" + reference.rowChecksum() + ") FROM " + TABLE + " FINAL"));
+            Totals expected = reference.afterChanges(rows);
+            checkState(actual.equals(expected), "FINAL shows %s and not %s.", actual, expected);
+            return;
+        }
         String totals = table == TableKind.NULL
                 ? "SELECT sum(n), sum(checksum) FROM " + RECEIPTS
                 : "SELECT count(), sum(" + reference.rowChecksum() + ") FROM " + stored;
@@ -124,10 +131,6 @@ public final class Target implements AutoCloseable {
         String good = kind == Kind.DEAD_LETTERS ? "(id + 1) % " + Form.BAD_EVERY + " != 0" : "true";
         Totals expected = reference.expected(rows, good, table == TableKind.NULL);
         checkState(actual.equals(expected), "The server holds %s and not %s.", actual, expected);
-        if (kind == Kind.CHANGELOG) {
-            long wrong = sum("SELECT countIf(is_deleted != (id % " + Form.DELETE_EVERY + " = 0)) FROM " + stored);
-            checkState(wrong == 0, "%s rows have the wrong is_deleted.", wrong);
-        }
         if (expected.rows() < rows) {
             long letters = sum("SELECT count() FROM " + Job.DATABASE + "." + Job.DEAD_LETTER_TABLE);
             checkState(

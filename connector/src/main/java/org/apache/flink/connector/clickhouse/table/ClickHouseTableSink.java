@@ -108,13 +108,13 @@ final class ClickHouseTableSink implements DynamicTableSink, SupportsWritingMeta
     public SinkRuntimeProvider getSinkRuntimeProvider(Context context) {
         Configuration all = checked(options);
         RecordShape<RowData> shape = shape(TargetColumns.of(context));
-        ChangeStream stream = stream();
+        ChangeStream stream = stream().with(Trait.UNANNOUNCED, input == null && !context.isBounded());
         if (tablePosition >= 0 && stream.has(Trait.UPDATES)) {
             throw new ValidationException(
                     "The query updates its result, so the Flink table " + name
                             + " cannot take the table's name from a column: Flink would mix the rows of one key in all tables.");
         }
-        boolean mayUpdate = input == null ? !context.isBounded() : stream.has(Trait.UPDATES);
+        boolean mayUpdate = stream.has(Trait.UPDATES) || stream.has(Trait.UNANNOUNCED);
         boolean changesKeys = mayUpdate && tablePosition < 0 && !stream.key().isEmpty();
         // Flink itself keeps the changes of a key in order, but may spread them over the writers.
         boolean shuffles = changesKeys && followsRows(shape);

@@ -55,12 +55,13 @@ class UpdatingQueryTest {
         sql.executeSql(query).await();
 
         assertThat(result()).containsExactly("b\t2", "c\t1");
-        assertThat(sql.explainSql(query, ExplainDetail.JSON_EXECUTION_PLAN)).doesNotContain("Last rows");
+        assertThat(sql.explainSql(query, ExplainDetail.JSON_EXECUTION_PLAN)).doesNotContain("Changes by key");
     }
 
-    @Test
-    void aCompiledPlanRetractsRowsThatMove() throws Exception {
-        declare(REPLACING + "(n, word)");
+    @ParameterizedTest
+    @ValueSource(strings = {REPLACING + "(n, word)", "VersionedCollapsingMergeTree(s, v) ORDER BY word"})
+    void aCompiledPlanRetractsRowsThatMove(String engine) throws Exception {
+        declare(engine);
         sql.loadPlan(PlanReference.fromJsonString(sql.compilePlanSql(COUNTS).asJsonString()))
                 .execute()
                 .await();

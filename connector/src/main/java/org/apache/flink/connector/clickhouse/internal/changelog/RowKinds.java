@@ -1,7 +1,9 @@
 package org.apache.flink.connector.clickhouse.internal.changelog;
 
 import org.apache.flink.annotation.Internal;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.connector.clickhouse.core.changelog.Change;
+import org.apache.flink.connector.clickhouse.core.changelog.RecordCopier;
 import org.apache.flink.connector.clickhouse.internal.input.InputShapes;
 import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
@@ -21,6 +23,10 @@ public interface RowKinds<T> extends Change.Reader<T> {
             return Change.UPDATE;
         }
         return kind == RowKind.DELETE ? Change.DELETE : Change.UPDATE_BEFORE;
+    }
+
+    default RecordCopier<T> copier(TypeSerializer<T> serializer) {
+        return serializer::copy;
     }
 
     /** Null for a type without row kinds. */

@@ -97,7 +97,7 @@ public final class RecordInput<T> implements SinkInput<T> {
         ChangeEncoders<T> encoders = new ChangeEncoders<>(
                         shape, kinds, replaying(context.attempt() > 0), context.parallelism(), server)
                 .resuming(context.restoredCheckpoint().isPresent());
-        return copier == null ? encoders : encoders.copyingWith(copier.duplicate()::copy);
+        return copier == null || kinds == null ? encoders : encoders.copyingWith(kinds.copier(copier.duplicate()));
     }
 
     private ChangeStream replaying(boolean recovers) {

@@ -32,6 +32,11 @@ public interface BatchEncoder<T> {
         return Optional.empty();
     }
 
+    /** The columns of the Native blocks that it seals; none if the server parses its input. */
+    default List<String> nativeColumns() {
+        return List.of();
+    }
+
     /** Whether the batches must be stored one after another, in the order of their sealing. */
     default boolean needsOrder() {
         return false;

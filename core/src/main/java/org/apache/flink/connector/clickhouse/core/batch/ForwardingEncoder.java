@@ -30,6 +30,11 @@ public abstract class ForwardingEncoder<T> implements BatchEncoder<T> {
     }
 
     @Override
+    public List<String> nativeColumns() {
+        return delegate().nativeColumns();
+    }
+
+    @Override
     public boolean needsOrder() {
         return delegate().needsOrder();
     }

@@ -38,6 +38,11 @@ public interface Payload {
         return Map.of();
     }
 
+    /** What to send or stage in its place: less any rows that the table would drop at once. This may take a while. */
+    default Payload compacted() {
+        return this;
+    }
+
     /**
      * Returns this payload if it suits the table as it is now; else the same rows, in the same order, in one that does.
      *

@@ -191,6 +191,11 @@ public final class BlockEncoder<T> implements BatchEncoder<T> {
     }
 
     @Override
+    public List<String> nativeColumns() {
+        return columns.header.stream().map(Column::name).collect(Collectors.toList());
+    }
+
+    @Override
     public int rows() {
         return rows;
     }

@@ -3,30 +3,25 @@ package org.apache.flink.connector.clickhouse.core.changelog;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
-import java.util.List;
-import java.util.Map;
 import org.apache.flink.connector.clickhouse.core.batch.Payload;
 import org.apache.flink.connector.clickhouse.core.block.NativePayload;
 import org.apache.flink.connector.clickhouse.core.bytes.Body;
 import org.apache.flink.connector.clickhouse.core.error.Versions;
-import org.apache.flink.connector.clickhouse.core.schema.TableName;
 import org.apache.flink.connector.clickhouse.core.schema.TableSchema;
 
 /**
  * Changes that depend on the stored rows of their keys. The batch is never inserted as it is: a {@link Completion}
  * makes the block to insert, once all earlier changes are stored.
  */
-public final class ChangeBatch implements Payload {
+public final class ChangeBatch extends ForwardingPayload {
     private static final int LAYOUT_VERSION = 1;
-
-    /** One row for each change. */
-    final Payload block;
 
     final ChangeRules rules;
     final ChangeNotes notes;
 
+    /** @param block has one row for each change */
     ChangeBatch(Payload block, ChangeRules rules, ChangeNotes notes) {
-        this.block = block;
+        super(block);
         this.rules = rules;
         this.notes = notes;
     }
@@ -43,36 +38,6 @@ public final class ChangeBatch implements Payload {
         block.writeLayout(out);
         rules.write(out);
         notes.write(out);
-    }
-
-    @Override
-    public int rows() {
-        return block.rows();
-    }
-
-    @Override
-    public Body bytes() {
-        return block.bytes();
-    }
-
-    @Override
-    public List<String> columns() {
-        return block.columns();
-    }
-
-    @Override
-    public String target(TableName table) {
-        return block.target(table);
-    }
-
-    @Override
-    public String format() {
-        return block.format();
-    }
-
-    @Override
-    public Map<String, String> settings() {
-        return block.settings();
     }
 
     @Override

@@ -32,7 +32,8 @@ import org.jspecify.annotations.Nullable;
 /** Writes each change as a row, and refuses those that the table cannot represent. */
 final class ChangeEncoder<T> extends ForwardingEncoder<T> implements RowHook<T> {
     private static final byte SNAPSHOT_VERSION = 1;
-    private static final Map<String, String> UNFOLDED = Map.of("optimize_on_insert", "0");
+    private static final String FOLDING = "optimize_on_insert";
+    static final Map<String, String> UNFOLDED = Map.of(FOLDING, "0");
 
     /** What a change takes in memory while its stored row is looked up. */
     private static final int BYTES_TO_COMPLETE = 256;
@@ -43,6 +44,7 @@ final class ChangeEncoder<T> extends ForwardingEncoder<T> implements RowHook<T> 
     private final BlockEncoder<T> block;
     private final boolean usesClock;
     private final boolean needsPairs;
+    private final boolean mayFold;
     private final Set<Change> admitted = EnumSet.of(Change.INSERT);
     private final List<ColumnWriter> sortingKey = new ArrayList<>();
     private @Nullable IncompleteRecords<T> incomplete;
@@ -56,6 +58,7 @@ final class ChangeEncoder<T> extends ForwardingEncoder<T> implements RowHook<T> 
         rules = plan.rules();
         usesClock = plan.filledVersion != null && plan.table.folding == Folding.REPLACING;
         needsPairs = plan.table.collapses() && plan.key.isEmpty();
+        mayFold = plan.lastChangeDecides() && !settings.serverSettings().containsKey(FOLDING);
         block = plan.shape(record -> plan.table.markOf(retracting), versions())
                 .create(plan.table.written, settings, this);
     }
@@ -159,6 +162,9 @@ final class ChangeEncoder<T> extends ForwardingEncoder<T> implements RowHook<T> 
         if (readsTable) {
             payload = new ChangeBatch(payload, requireNonNull(rules), notes);
             writer.readsTable = true;
+        } else if (mayFold && !nothingToFold && sealed.rows() >= RepeatedKeys.FEWEST_ROWS) {
+            payload =
+                    new LastChanges(sealed, plan.key, plan.table.written, () -> writer.feedsViews(plan.table.written));
         }
         notes = new ChangeNotes();
         readsTable = false;

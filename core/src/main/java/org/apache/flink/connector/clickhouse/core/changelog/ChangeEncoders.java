@@ -2,7 +2,6 @@ package org.apache.flink.connector.clickhouse.core.changelog;
 
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.apache.flink.connector.clickhouse.core.batch.BatchEncoder;
 import org.apache.flink.connector.clickhouse.core.batch.EncoderFactory;
@@ -12,6 +11,7 @@ import org.apache.flink.connector.clickhouse.core.binding.RecordField;
 import org.apache.flink.connector.clickhouse.core.binding.RecordShape;
 import org.apache.flink.connector.clickhouse.core.schema.Queries;
 import org.apache.flink.connector.clickhouse.core.schema.TableSchema;
+import org.apache.flink.connector.clickhouse.core.schema.Views;
 import org.jspecify.annotations.Nullable;
 
 /** Makes one writer's encoders for records, with the version and the mark that the table's engine asks for. */
@@ -32,7 +32,7 @@ public final class ChangeEncoders<T> implements EncoderFactory<T> {
     boolean readsTable;
 
     private final transient Queries server;
-    private transient UnaryOperator<T> copier = record -> record;
+    private transient RecordCopier<T> copier = record -> record;
     private boolean resumes;
     private boolean tablesTakeDeletes = true;
 
@@ -62,7 +62,7 @@ public final class ChangeEncoders<T> implements EncoderFactory<T> {
     }
 
     /** For a job in which a record may change once it has been written. */
-    public ChangeEncoders<T> copyingWith(UnaryOperator<T> recordCopier) {
+    public ChangeEncoders<T> copyingWith(RecordCopier<T> recordCopier) {
         copier = recordCopier;
         return this;
     }
@@ -83,6 +83,11 @@ public final class ChangeEncoders<T> implements EncoderFactory<T> {
         return changes == null && plan.table.folding == ChangeTable.Folding.NONE
                 ? shape.create(table, settings)
                 : new ChangeEncoder<>(this, plan, settings);
+    }
+
+    /** Any thread may ask. */
+    boolean feedsViews(TableSchema table) {
+        return !Views.of(server, table.name()).isEmpty();
     }
 
     @Override

@@ -99,14 +99,26 @@ public final class ChangePlan<T> {
 
     /** Whether a change may have to retract a stored row elsewhere, so that each key needs a single writer. */
     public boolean followsRows() {
-        if (!hasWholeKey() || writable(table.mark) == null) {
+        if (!hasWholeKey()
+                || writable(table.mark) == null
+                || !tying().isEmpty()
+                || !unfindable().isEmpty()) {
             return false;
         }
+        // A stream that only inserts, and has signs of its own, cancels its rows itself.
         return table.collapses()
-                ? stream.has(Trait.UPDATES)
-                : !beyondKey(placement.placing).isEmpty()
-                        && tying().isEmpty()
-                        && unfindable().isEmpty();
+                ? stream.has(Trait.UPDATES) || stream.has(Trait.UNANNOUNCED) || !recordsMayBringMark()
+                : !beyondKey(placement.placing).isEmpty();
+    }
+
+    /** Whether the table ends up the same without the earlier changes of a key, since it refuses no later one. */
+    boolean lastChangeDecides() {
+        return versionsRise()
+                && rules() != null
+                && !recordsMayBringMark()
+                && !table.written.engine().isDistributed()
+                && beyondKey(placement.placing).isEmpty()
+                && beyondKey(placement.checked).isEmpty();
     }
 
     boolean movesRowsBetweenShards() {

@@ -15,6 +15,8 @@ public final class ChangeStream implements Serializable {
         UPDATES,
         /** It is meant to delete rows. */
         DELETES,
+        /** It may change rows without having said so, as a compiled plan does. */
+        UNANNOUNCED,
         /** The job may send a record again without the sink's knowing. */
         REPLAYS
     }

@@ -17,7 +17,7 @@ final class RepeatedKeys {
     private static final int SAMPLED_ROWS = 8192;
 
     /** In a smaller batch the folding costs too little to matter. */
-    private static final int FEWEST_ROWS = 4 * SAMPLED_ROWS;
+    static final int FEWEST_ROWS = 4 * SAMPLED_ROWS;
 
     private static final double RARE_SHARE = 0.05;
 

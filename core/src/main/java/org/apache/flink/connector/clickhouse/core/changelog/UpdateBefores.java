@@ -1,5 +1,7 @@
 package org.apache.flink.connector.clickhouse.core.changelog;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
@@ -8,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
-import java.util.function.UnaryOperator;
 import org.apache.flink.connector.clickhouse.core.batch.Lookahead;
 import org.apache.flink.connector.clickhouse.core.binding.RecordField;
 import org.apache.flink.connector.clickhouse.core.error.SchemaException;
@@ -27,21 +28,20 @@ final class UpdateBefores<T> implements Lookahead<T> {
     private final Change.Reader<T> changes;
     private final List<RecordField<T>> key;
     private final ValueAdapter adapter;
-    private final UnaryOperator<T> copier;
+    private final RecordCopier<T> copier;
     private final BooleanSupplier tablesTakeDeletes;
     private final Map<List<Object>, Kept<T>> earlier = new LinkedHashMap<>();
     private final Deque<T> due = new ArrayDeque<>();
 
-    /** The previous record, which the next one mostly settles at the cost of one comparison. */
-    private @Nullable Kept<T> last;
+    // The previous record, which the next one mostly settles at the cost of one comparison.
+    private @Nullable T last;
+    private @Nullable TableName lastTable;
 
     private static final class Kept<T> {
-        final TableName table;
         final T record;
         final long sinceMillis = System.currentTimeMillis();
 
-        Kept(TableName table, T record) {
-            this.table = table;
+        Kept(T record) {
             this.record = record;
         }
     }
@@ -51,7 +51,7 @@ final class UpdateBefores<T> implements Lookahead<T> {
             Change.Reader<T> changes,
             List<RecordField<T>> key,
             ValueAdapter adapter,
-            UnaryOperator<T> copier,
+            RecordCopier<T> copier,
             BooleanSupplier tablesTakeDeletes) {
         this.changes = changes;
         this.key = key;
@@ -72,7 +72,7 @@ final class UpdateBefores<T> implements Lookahead<T> {
                     + " Declare one, with setPrimaryKey or PRIMARY KEY.");
         }
         if (last != null) {
-            if (change == Change.UPDATE && last.table.equals(table) && haveOneKey(last.record, record)) {
+            if (change == Change.UPDATE && table.equals(lastTable) && haveOneKey(last, record)) {
                 last = null;
                 return false;
             }
@@ -85,7 +85,8 @@ final class UpdateBefores<T> implements Lookahead<T> {
         // A table that takes no deletes is to refuse the first update-before, and not one that a checkpoint singles
         // out.
         if (change == Change.UPDATE_BEFORE && tablesTakeDeletes.getAsBoolean()) {
-            last = new Kept<>(table, copier.apply(record));
+            last = copier.copyBriefly(record);
+            lastTable = table;
         }
         return last != null;
     }
@@ -111,9 +112,9 @@ final class UpdateBefores<T> implements Lookahead<T> {
         }
     }
 
-    private void putAside(Kept<T> kept) {
+    private void putAside(T record) {
         last = null;
-        earlier.put(keyOf(kept.table, kept.record), kept);
+        earlier.put(keyOf(requireNonNull(lastTable), record), new Kept<>(copier.copy(record)));
         if (earlier.size() > MOST_KEPT) {
             Iterator<Kept<T>> oldest = earlier.values().iterator();
             due.add(oldest.next().record);

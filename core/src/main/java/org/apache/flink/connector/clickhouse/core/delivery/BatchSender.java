@@ -28,7 +28,7 @@ public final class BatchSender {
         ByteBuf buffer = scratch.take();
         try {
             Attempts attempts = new Attempts(batch.destination(), guard, listener, buffer);
-            send(batch.destination(), batch.payload(), "", attempts, guard);
+            send(batch.destination(), batch.payload().compacted(), "", attempts, guard);
             if (!attempts.storedAny()) {
                 listener.batchDropped();
             }

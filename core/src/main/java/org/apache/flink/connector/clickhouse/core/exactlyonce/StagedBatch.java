@@ -43,7 +43,7 @@ public final class StagedBatch {
     private StagedBatch() {}
 
     public static void write(Batch batch, OutputStream file) throws IOException {
-        Payload payload = batch.payload();
+        Payload payload = batch.payload().compacted();
         CRC32C crc = new CRC32C();
         DataOutputStream out = new DataOutputStream(new CheckedOutputStream(new BufferedOutputStream(file), crc));
         out.writeInt(MAGIC);

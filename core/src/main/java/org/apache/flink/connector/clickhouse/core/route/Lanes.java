@@ -84,6 +84,7 @@ public final class Lanes<T> {
             List<Destination> destinations, IntSupplier dealer, Function<TableSchema, BatchEncoder<T>> encoders) {
         Lane<T> lane = new Lane<>(destinations, dealer, encoders);
         dormant.getOrDefault(lane.destination().name().quoted(), List.of()).forEach(lane.encoder::restore);
+        destinations.forEach(destination -> destination.requireNativeLayouts(lane.encoder.nativeColumns()));
         destinations.forEach(destination -> inspector.inspect(destination, lane.encoder));
         return lane;
     }

@@ -21,6 +21,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.connector.clickhouse.core.batch.BatchEncoder;
@@ -42,6 +43,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -307,6 +309,36 @@ class CompletionTest {
                 .hasSize(1);
 
         assertThat(mirror.rows()).containsExactly("2 3 1970-01-01");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Int64, false", "Nullable(String), false", "Int64, true"})
+    void onlyTheLastChangeOfAHotKeyIsSentUnlessAViewWatches(String keyType, boolean watched) throws Exception {
+        Mirror mirror = mirror(keyType, "String", PLAIN + " SETTINGS allow_nullable_key = 1");
+        String log = db.createTable("(grp UInt8) ENGINE = Memory");
+        if (watched) {
+            db.execute("CREATE MATERIALIZED VIEW " + log + "_view TO " + log + " AS SELECT grp FROM " + mirror.table());
+        }
+        int keys = 10_000;
+        IntFunction<Object> key = i ->
+                keyType.equals("Int64") ? (Object) (i % keys) : i % keys == 1 ? null : "k".repeat(i % 20) + i % keys;
+
+        db.execute("SYSTEM STOP MERGES " + mirror.table());
+
+        try (FaultProxy proxy = FaultProxy.start(db)) {
+            mirror.through(proxy)
+                    .write(IntStream.range(0, 4 * keys)
+                            .mapToObj(i -> i % 3 == 0 ? delete(key.apply(i)) : update(key.apply(i), i / keys, ""))
+                            .toArray(Event[]::new));
+
+            assertThat(proxy.inserts())
+                    .singleElement()
+                    .matches(insert -> insert.query().contains("optimize_on_insert") != watched);
+        }
+        assertThat(db.queryLong("SELECT count() FROM " + mirror.table())).isEqualTo(keys);
+        assertThat(db.query("SELECT grp, count() FROM " + mirror.table() + " FINAL GROUP BY grp"))
+                .isEqualTo("3\t6666");
+        assertThat(db.queryLong("SELECT count() FROM " + log)).isEqualTo(watched ? 4 * keys : 0);
     }
 
     @Test
