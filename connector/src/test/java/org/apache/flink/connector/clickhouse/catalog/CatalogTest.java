@@ -113,6 +113,9 @@ class CatalogTest {
                 .containsExactly("1, paid, 0", "2, open, 0");
         Results.inCatalog(Tables.batchEnv(), db).executeSql("DELETE FROM orders WHERE status = 'paid' AND version > 1");
         assertThat(db.rows("SELECT id FROM orders FINAL")).containsExactly("2");
+        sql.executeSql("INSERT OVERWRITE orders SELECT id + 1, status FROM orders")
+                .await();
+        assertThat(db.rows("SELECT id FROM orders WHERE version > 1")).containsExactly("3");
         sql.executeSql("CREATE TABLE more_orders LIKE orders");
         assertThat(sql.from("more_orders").getResolvedSchema())
                 .isEqualTo(sql.from("orders").getResolvedSchema());

@@ -221,6 +221,18 @@ class ReplacingRowsTest {
         assertThat(rows(table)).containsExactly(OLD);
     }
 
+    @Test
+    void aSideTableThatIsGoneIsNotTakenForNoRows() {
+        String table = table("MergeTree ORDER BY v");
+        inJob = () -> db.execute("DROP TABLE " + sideTables());
+
+        assertThat(failureOf(
+                        catalog(Tables.batchEnv()),
+                        "INSERT OVERWRITE %1$s SELECT * FROM %1$s WHERE meanwhile(v) < 0".formatted(table)))
+                .contains("_flinkhouse_load_");
+        assertThat(rows(table)).containsExactly(OLD);
+    }
+
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aJobThatIsStoppedChangesNothing(boolean withSavepoint, @TempDir Path savepoints) throws Exception {

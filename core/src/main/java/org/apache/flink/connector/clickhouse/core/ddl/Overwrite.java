@@ -109,7 +109,7 @@ public final class Overwrite extends Replacement {
             return like;
         }
         // So that a missing grant shows before the load.
-        partitions(server, side);
+        ids(server, partsOf(side));
         // The window makes retries safe. Only the side table's parts move on, so the target does not get it.
         Engine engine = table.schema.engine();
         return like + " ENGINE = " + engine.unreplicatedDefinition()
@@ -128,7 +128,9 @@ public final class Overwrite extends Replacement {
             return;
         }
         Engine engine = table.schema.engine();
-        Set<String> filled = partitions(server, side);
+        // The subquery fails on a server without the side table, whose lack of parts would read as an empty result.
+        Set<String> filled = ids(server, partsOf(side) + " AND (SELECT count() FROM " + side.quoted() + ") >= 0");
+        requireSide(server);
         Set<String> emptied = new TreeSet<>();
         if (!isPartitioned(engine)) {
             emptied.add("all");
@@ -138,7 +140,7 @@ public final class Overwrite extends Replacement {
                 server.query("SYSTEM SYNC REPLICA " + target.quoted() + " LIGHTWEIGHT");
             }
             emptied = namedPartition == null
-                    ? partitions(server, target)
+                    ? ids(server, partsOf(target))
                     : ids(
                             server,
                             "SELECT DISTINCT _partition_id FROM " + target.quoted() + " WHERE " + namedPartition.sql());
@@ -159,12 +161,9 @@ public final class Overwrite extends Replacement {
         }
     }
 
-    /** Not from the rows, some of which a row policy could hide. */
-    private static Set<String> partitions(Queries server, TableName table) {
-        return ids(
-                server,
-                "SELECT DISTINCT partition_id FROM system.parts WHERE active AND rows > 0 AND "
-                        + table.filter("table"));
+    /** Lists partitions without reading rows, some of which a row policy could hide. */
+    private static String partsOf(TableName table) {
+        return "SELECT DISTINCT partition_id FROM system.parts WHERE active AND rows > 0 AND " + table.filter("table");
     }
 
     private static Set<String> ids(Queries server, String query) {

@@ -6,11 +6,12 @@ import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import org.apache.flink.connector.clickhouse.core.error.SchemaException;
 import org.apache.flink.connector.clickhouse.core.schema.Queries;
-import org.apache.flink.connector.clickhouse.core.schema.SchemaReader;
 import org.apache.flink.connector.clickhouse.core.schema.Sql;
 import org.apache.flink.connector.clickhouse.core.schema.TableName;
 import org.apache.flink.connector.clickhouse.core.transport.Replicas;
+import org.jspecify.annotations.Nullable;
 
 /**
  * New rows for a table, which are loaded into a side table and take their place only when they are complete. One thread
@@ -24,6 +25,8 @@ public abstract class Replacement implements Serializable {
     final TableName target;
     final TableName side;
     final String onCluster;
+
+    private transient @Nullable String sideUuid;
 
     /** @param onCluster the clause, with a space before it, or empty */
     Replacement(TableName target, String onCluster) {
@@ -66,6 +69,15 @@ public abstract class Replacement implements Serializable {
         }
         discard(server);
         server.query(createSide(server));
+        sideUuid = ExistingTable.uuid(server, side).orElse(null);
+    }
+
+    /** Returns the side table's UUID. A side table that is gone must not pass for an empty result. */
+    final String requireSide(Queries server) {
+        return ExistingTable.uuid(server, side)
+                .filter(uuid -> uuid.equals(sideUuid))
+                .orElseThrow(() -> new SchemaException("The side table " + side
+                        + " has been dropped, or the URL leads to" + " several servers. " + target + " is unchanged."));
     }
 
     /** A statement that is safe to repeat. */
@@ -84,10 +96,7 @@ public abstract class Replacement implements Serializable {
 
     /** Gives the side table the target's name in one step. A repeat would undo that, so each attempt looks first. */
     final void swap(Replicas server, boolean targetExists) {
-        Optional<String> loaded = ExistingTable.uuid(server, side);
-        if (loaded.isEmpty()) {
-            throw SchemaReader.missingTable(side);
-        }
+        Optional<String> loaded = Optional.of(requireSide(server));
         String statement = targetExists
                 ? "EXCHANGE TABLES " + side.quoted() + " AND " + target.quoted()
                 : "RENAME TABLE " + side.quoted() + " TO " + target.quoted();
