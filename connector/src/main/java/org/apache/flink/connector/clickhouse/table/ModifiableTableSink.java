@@ -109,10 +109,9 @@ final class ModifiableTableSink
                     && creation != null
                     && creation.isJustCreated()
                     && schema().getPrimaryKey().isEmpty()) {
-                throw new ValidationException(
-                        "Cannot create " + name() + ": the query updates its result, so the table"
-                                + " needs a primary key. Write CREATE TABLE t (PRIMARY KEY (...) NOT ENFORCED) AS with the columns"
-                                + " that identify a row. Before Flink 1.20, create the table with its key and use INSERT INTO.");
+                throw new ValidationException("Cannot create " + name() + ": the query updates its result, so the table"
+                        + " needs a primary key. Write CREATE TABLE t (PRIMARY KEY (...) NOT ENFORCED) AS with the columns"
+                        + " that identify a row. Before Flink 2.0, create the table with its key and use INSERT INTO.");
             }
             return inserts.getChangelogMode(requested);
         });

@@ -145,7 +145,7 @@ class CatalogTest {
                 .contains("(PRIMARY KEY (...) NOT ENFORCED) AS");
         assertThat(sql.listTables()).doesNotContain("counted");
 
-        assumeTrue(!EnvironmentInformation.getVersion().startsWith("1.1"), "The clause came with Flink 1.20.");
+        assumeTrue(!EnvironmentInformation.getVersion().startsWith("1."), "The clause came with Flink 2.0.");
         sql.executeSql("CREATE TABLE counted (PRIMARY KEY (w) NOT ENFORCED)" + query)
                 .await();
         assertThat(Results.lines(sql, "SELECT * FROM counted")).containsExactly("a, 2", "b, 1");
