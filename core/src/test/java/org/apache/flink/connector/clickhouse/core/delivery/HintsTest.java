@@ -2,6 +2,7 @@ package org.apache.flink.connector.clickhouse.core.delivery;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.flinkhouse.testkit.Await;
 import io.flinkhouse.testkit.TestDatabase;
 import io.flinkhouse.testkit.proxy.Fault;
 import java.util.stream.IntStream;
@@ -25,7 +26,8 @@ class HintsTest {
     private final String table = db.createTable(Rig.COLUMNS + " ENGINE = ReplacingMergeTree ORDER BY id" + Rig.WINDOW);
 
     @BeforeEach
-    void keepRepeatsVisible() {
+    void keepRepeatsVisible() throws InterruptedException {
+        Await.uptime(db, 3);
         db.execute("SYSTEM STOP MERGES " + table);
     }
 
