@@ -77,7 +77,7 @@ jobs:
         run: pip install ruff mypy && ruff check compat && ruff format --check compat && mypy --strict compat/chdb
 
   deployments:
-    name: S3 and high availability
+    name: S3, high availability and PostgreSQL
     runs-on: ubuntu-24.04
     timeout-minutes: 45
     steps:
@@ -92,10 +92,11 @@ jobs:
           path: ~/.cache/flinkhouse
           key: chdb-${{ hashFiles('testkit/**/ChdbLibrary.java') }}
       - run: |
-          "$CONDA/bin/conda" create -y -p "$RUNNER_TEMP/tools" --override-channels -c conda-forge minio-server
+          "$CONDA/bin/conda" create -y -p "$RUNNER_TEMP/tools" --override-channels -c conda-forge minio-server postgresql
           echo "$RUNNER_TEMP/tools/bin" >>"$GITHUB_PATH"
       - run: compat/s3
       - run: compat/high-availability
+      - run: compat/postgres
 
   flink:
     name: Every Flink release

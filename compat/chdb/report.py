@@ -1,6 +1,6 @@
 """Counts the results of one release's run, and fails on any that the release's age does not explain.
 
-Usage: report.py VERSION SUREFIRE_DIRECTORY...
+Usage: report.py VERSION SUREFIRE_DIRECTORY
 """
 
 import re
@@ -9,10 +9,11 @@ from collections import Counter
 from pathlib import Path
 from xml.etree import ElementTree
 
-# The server refuses a test's own SQL for a type, layout or function that it lacks, or the connector refuses at start.
+# The server lacks a type or function of a test's own SQL, or a layout that the connector would refuse at start.
 LACKING = re.compile(
     r"StatementException: Code: (46|50)\. "
-    r"|StatementException: .*(Nested type \S+ cannot be inside Nullable|Invalid version for \w+ structure)"
+    r"|StatementException: .*Nested type \S+ cannot be inside Nullable"
+    r"|Invalid version for (Object|Dynamic) structure"
     r"|needs ClickHouse [\d.]+ or later"
 )
 
@@ -36,7 +37,7 @@ def main() -> int:
     version = sys.argv[1]
     known = known_differences(version)
     counts: Counter[str] = Counter()
-    for report in (file for directory in sys.argv[2:] for file in Path(directory).glob("TEST-*.xml")):
+    for report in Path(sys.argv[2]).glob("TEST-*.xml"):
         for case in ElementTree.parse(report).iter("testcase"):
             name = f"{case.attrib['classname'].rsplit('.', 1)[1]}.{case.attrib['name']}"
             fault = "".join(each.text or "" for each in case if each.tag in ("failure", "error"))

@@ -3,6 +3,7 @@ package org.apache.flink.connector.clickhouse.delivery;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flinkhouse.testkit.Await;
+import io.flinkhouse.testkit.Releases;
 import io.flinkhouse.testkit.TestDatabase;
 import io.flinkhouse.testkit.proxy.Fault;
 import io.flinkhouse.testkit.proxy.FaultProxy;
@@ -17,18 +18,34 @@ import org.apache.flink.connector.clickhouse.testing.Flink;
 import org.apache.flink.connector.clickhouse.testing.Sinks;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Exactly-once on the shared server, which may be any release, with and without a gateway like chproxy. */
+/** Jobs on the shared server, which may be any release, through a gateway that changes their requests. */
 class BehindGatewayTest {
     @RegisterExtension
     static final TestDatabase db = new TestDatabase();
 
     @TempDir
     Path staging;
+
+    @Test
+    void aColumnThatTheReleaseCannotTakeIsRefusedBeforeAnyRecord() {
+        Releases.assumeAtLeast(db, "25.3");
+        String table = db.createTable("(id UInt64, name Dynamic, amount Int32) ENGINE = MergeTree ORDER BY id");
+        try (FaultProxy proxy = FaultProxy.start(db)) {
+            proxy.setRule(request -> Fault.pass()
+                    .withStatement(sql -> sql.replace(
+                            "FROM system.settings", "FROM system.settings WHERE name NOT LIKE '%flattened_dynamic%'")));
+            assertThat(Flink.failureAtStart(Sinks.to(db, table, ClickHouseSink.builder(Event.class))
+                            .setUrl(proxy.url())
+                            .setDeadLetterTable("letters")))
+                    .contains("column name (Dynamic) needs ClickHouse 25.6 or later");
+        }
+    }
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})

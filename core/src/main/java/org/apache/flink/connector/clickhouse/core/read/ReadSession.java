@@ -19,7 +19,6 @@ import org.apache.flink.connector.clickhouse.core.transport.RetryPolicy;
 public final class ReadSession implements AutoCloseable {
     private static final int USUAL_MAX_QUERY_BYTES = 256 * 1024;
 
-    private final ConnectionSettings settings;
     private final Replicas replicas;
     private final Map<String, BlockConnection> connections = new HashMap<>();
 
@@ -33,7 +32,6 @@ public final class ReadSession implements AutoCloseable {
             ConnectionSettings settings,
             RetryPolicy retry,
             Duration longestSilence) {
-        this.settings = settings;
         replicas = new Replicas(endpoints, preferred, settings, retry);
         for (Endpoint endpoint : endpoints) {
             connections.put(endpoint.toString(), new BlockConnection(endpoint, settings, longestSilence));

@@ -48,6 +48,7 @@ import org.jspecify.annotations.Nullable;
 public final class Connection implements Queries, AutoCloseable {
     private static final Pattern SELECT = Pattern.compile("\\s*(SELECT|WITH)\\b", Pattern.CASE_INSENSITIVE);
     // A profile must neither shorten metadata nor have it come from the query cache, which refuses system tables.
+    // This much is asked even of a server that is not known yet.
     private static final String WHOLE_AND_FRESH =
             SettingsClause.of(Map.of("use_query_cache", "0", "limit", "0", "offset", "0"));
     // The client sends a query's body only as text, so a form takes its place on the way out.
@@ -89,10 +90,21 @@ public final class Connection implements Queries, AutoCloseable {
         ServerSettings known = serverSettings;
         if (known == null) {
             known = new ServerSettings(askCapabilities(), settings.serverSettings());
-            known.prove(this, endpoint);
+            prove(known);
             serverSettings = known;
         }
         return known;
+    }
+
+    private void prove(ServerSettings chosen) {
+        try {
+            chosen.prove(this, endpoint);
+        } catch (RequestException e) {
+            RequestException failure = reconsider(e, chosen.capabilities());
+            throw failure.kind() == Kind.PASSING
+                    ? failure
+                    : new ConnectorException("ClickHouse refuses the server settings given. " + e.getMessage(), e);
+        }
     }
 
     /** What this server and user can do. */
@@ -124,17 +136,15 @@ public final class Connection implements Queries, AutoCloseable {
      */
     RequestException reconsider(RequestException failure) {
         ServerSettings known = serverSettings;
-        if (known == null || failure.code() != ServerErrors.UNKNOWN_SETTING) {
+        return known == null ? failure : reconsider(failure, known.capabilities());
+    }
+
+    private RequestException reconsider(RequestException failure, Capabilities asked) {
+        if (!ServerErrors.unknownSetting(failure).filter(asked::knows).isPresent()) {
             return failure;
         }
         serverSettings = null;
-        // A name of the user's that no server lists is wrong for good.
-        boolean usersFault = settings.serverSettings().keySet().stream()
-                .anyMatch(name -> !known.capabilities().knows(name)
-                        && failure.getMessage().contains(name));
-        return usersFault
-                ? failure
-                : new RequestException(Kind.PASSING, failure.reach(), failure.code(), failure.getMessage(), failure);
+        return new RequestException(Kind.PASSING, failure.reach(), failure.code(), failure.getMessage(), failure);
     }
 
     @Override
@@ -184,7 +194,9 @@ public final class Connection implements Queries, AutoCloseable {
 
     private List<List<String>> query(String sql, QuerySettings request, @Nullable ExternalTable table) {
         boolean isSelect = SELECT.matcher(sql).lookingAt();
-        String statement = isSelect ? SettingsClause.uncached(sql + WHOLE_AND_FRESH) : sql;
+        ServerSettings known = serverSettings;
+        String clause = known == null ? WHOLE_AND_FRESH : SettingsClause.of(known.pinnedForReads());
+        String statement = isSelect ? SettingsClause.uncached(sql + clause) : sql;
         request.setFormat(TextResult.FORMAT).waitEndOfQuery(true);
         Progress progress = new Progress();
         return withinDeadline(request.getQueryId(), progress, () -> {

@@ -1,5 +1,6 @@
 package org.apache.flink.connector.clickhouse.core.transport;
 
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -12,7 +13,7 @@ public final class ServerErrors {
     public static final int UNKNOWN_DATABASE = 81;
 
     public static final int ACCESS_DENIED = 497;
-    static final int UNKNOWN_SETTING = 115;
+    private static final int UNKNOWN_SETTING = 115;
     private static final int INCORRECT_DATA = 117;
     private static final int READONLY = 164;
     private static final int SETTING_CONSTRAINT_VIOLATION = 452;
@@ -72,6 +73,7 @@ public final class ServerErrors {
             Pattern.compile(OPENING + "Attempt to read after eof.{0,80}(while receiving packet|Insertion status)");
     private static final Pattern STALE_HEADER = Pattern.compile(OPENING + "Type of '.*\\(while reading header\\)");
     private static final Pattern UNKNOWN_LAYOUT = Pattern.compile(OPENING + "Invalid version for \\w+ ");
+    private static final Pattern SETTING_NAME = Pattern.compile("(?:Unknown setting|Setting) '?(\\w+)");
     private static final Pattern PARSER = Pattern.compile("While executing \\w*(InputFormat|Native)\\w*");
     private static final Pattern POSITION = Pattern.compile("\\(at row \\d+\\)|\\(while reading ");
     private static final Pattern VIOLATING_ROW = Pattern.compile(" is violated at row (\\d{1,9})\\. ");
@@ -129,6 +131,12 @@ public final class ServerErrors {
         return e.code() == UNKNOWN_SETTING
                 || e.code() == SETTING_CONSTRAINT_VIOLATION
                 || (e.code() == READONLY && e.getMessage().contains("Cannot modify '"));
+    }
+
+    /** The name of the setting that the server does not have, if that is the error. */
+    static Optional<String> unknownSetting(RequestException e) {
+        Matcher name = SETTING_NAME.matcher(e.getMessage());
+        return e.code() == UNKNOWN_SETTING && name.find() ? Optional.of(name.group(1)) : Optional.empty();
     }
 
     /** Whether a materialized view failed, by which time the table itself may hold the rows. */

@@ -108,7 +108,7 @@ public final class ServerSettings {
      */
     void prove(Queries connection, Endpoint endpoint) {
         Map<String, String> wanted = new TreeMap<>(pinned());
-        wanted.putAll(server.allowed(PINNED_FOR_READS));
+        wanted.putAll(pinnedForReads());
         wanted.putAll(server.allowed(Map.of(TOKEN, "proof")));
         wanted.keySet().removeIf(name -> !SettingsClause.takes(name, server));
         // The query analyzer applies these two and then forgets them.
@@ -122,20 +122,13 @@ public final class ServerSettings {
         String values = wanted.keySet().stream()
                 .map(name -> "getSetting(" + Sql.literal(name) + ")")
                 .collect(Collectors.joining(", "));
-        try {
-            Iterator<String> arrived = connection
-                    .query("SELECT " + values + SettingsClause.of(sent))
-                    .get(0)
-                    .iterator();
-            wanted.values()
-                    .removeIf(value ->
-                            value.equals(arrived.next().replace("true", "1").replace("false", "0")));
-        } catch (RequestException e) {
-            if (e.kind() == RequestException.Kind.PASSING) {
-                throw e;
-            }
-            throw new ConnectorException("ClickHouse refuses the server settings given. " + e.getMessage(), e);
-        }
+        Iterator<String> arrived = connection
+                .query("SELECT " + values + SettingsClause.of(sent))
+                .get(0)
+                .iterator();
+        wanted.values()
+                .removeIf(value ->
+                        value.equals(arrived.next().replace("true", "1").replace("false", "0")));
         if (!wanted.isEmpty()) {
             throw new ConnectorException("These settings do not reach the ClickHouse behind " + endpoint + ": " + wanted
                     + ". Without them " + LOST_OR_REPEATED
@@ -203,13 +196,17 @@ public final class ServerSettings {
                 || "0".equals(pinned().get(DEDUPLICATE_IN_VIEWS));
     }
 
+    Map<String, String> pinnedForReads() {
+        return server.allowed(PINNED_FOR_READS);
+    }
+
     /** @param wishes settings that are sent if this user may change them */
     public Map<String, String> forRead(Map<String, String> wishes) {
         PINNED_FOR_READS.forEach((name, value) -> server.require(name, value, "a result could lack rows"));
         Map<String, String> chosen = new TreeMap<>(server.allowed(PREFERRED_FOR_READS));
         chosen.putAll(server.allowed(wishes));
         chosen.putAll(users);
-        chosen.putAll(server.allowed(PINNED_FOR_READS));
+        chosen.putAll(pinnedForReads());
         return chosen;
     }
 

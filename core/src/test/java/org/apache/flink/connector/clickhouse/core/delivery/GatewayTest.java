@@ -21,9 +21,13 @@ import org.apache.flink.connector.clickhouse.core.error.GaveUpException;
 import org.apache.flink.connector.clickhouse.core.raw.RawFormat;
 import org.apache.flink.connector.clickhouse.core.transport.Capabilities;
 import org.apache.flink.connector.clickhouse.core.transport.Connection;
+import org.apache.flink.connector.clickhouse.core.transport.ConnectionSettings;
 import org.apache.flink.connector.clickhouse.core.transport.ExternalTable;
+import org.apache.flink.connector.clickhouse.core.transport.Replicas;
 import org.apache.flink.connector.clickhouse.core.transport.RequestException;
 import org.apache.flink.connector.clickhouse.core.transport.RetryPolicy;
+import org.apache.flink.connector.clickhouse.core.transport.Secret;
+import org.apache.flink.connector.clickhouse.core.transport.ServerUrl;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -176,7 +180,7 @@ class GatewayTest {
                 "164 | Replica is not active right now. (READONLY)",
                 "733 | Table is being restarted. (TABLE_IS_BEING_RESTARTED)",
                 "32 | Attempt to read after eof: while receiving packet from shard2:9000. (ATTEMPT_TO_READ_AFTER_EOF)",
-                "115 | Setting deduplicate_insert is neither a builtin setting nor a custom one. (UNKNOWN_SETTING)"
+                "115 | Setting insert_deduplicate is neither a builtin setting nor a custom one. (UNKNOWN_SETTING)"
             })
     void aReplicaThatIsAwayOrOfAnotherReleaseIsWaitedFor(int code, String message) {
         rig.keepsLetters = true;
@@ -203,6 +207,19 @@ class GatewayTest {
                 db.execute("DROP DATABASE " + behind.name());
             }
         }
+    }
+
+    @Test
+    void aProofThatMeetsAnOlderReplicaIsRepeated() {
+        Fault older = Fault.serverError(404, 115, "Unknown setting 'insert_deduplicate'. (UNKNOWN_SETTING)");
+        ConnectionSettings settings =
+                new ConnectionSettings(Duration.ofSeconds(30), "test").user(db.username(), Secret.of(db.password()));
+        // The requests ask for the version, for the settings, and for the proof.
+        rig.proxy.setRule(request -> rig.proxy.requests().size() == 3 ? older : Fault.pass());
+        try (Replicas replicas = new Replicas(ServerUrl.parse(rig.proxy.url()).endpoints(), 0, settings, rig.retries)) {
+            assertThat(replicas.call(Connection::serverSettings).deduplicates()).isTrue();
+        }
+        assertThat(rig.proxy.requests()).hasSize(6);
     }
 
     @Test

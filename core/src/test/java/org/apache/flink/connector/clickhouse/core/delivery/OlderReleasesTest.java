@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import org.apache.flink.connector.clickhouse.core.binding.RecordShape;
 import org.apache.flink.connector.clickhouse.core.error.RowException;
 import org.apache.flink.connector.clickhouse.core.raw.RawFormat;
+import org.apache.flink.connector.clickhouse.core.schema.Queries;
 import org.apache.flink.connector.clickhouse.core.transport.Connection;
 import org.apache.flink.connector.clickhouse.core.transport.Feature;
 import org.junit.jupiter.api.AutoClose;
@@ -86,6 +87,15 @@ class OlderReleasesTest {
         rig.proxy.setRule(request -> Fault.pass().underProfile("limit", "2").underProfile("offset", "1"));
         rig.send(rig.batch(table, 10));
         rig.assertOnce(target, 10);
+    }
+
+    @Test
+    void aQuerysOwnSettingWinsOverThePinnedOne() {
+        String query = "SELECT getSetting('skip_unavailable_shards')";
+        Queries server = rig.destination(table).replicas();
+        assertThat(server.queryValue(query)).isEqualTo("false");
+        assertThat(server.queryValue(query + " SETTINGS skip_unavailable_shards = 1"))
+                .isEqualTo("true");
     }
 
     @Test

@@ -42,7 +42,9 @@ class ProxiedReadsTest {
             .usersXml(Profiles.xml(Map.of(
                     "usual", "",
                     "uncompressed", "<enable_http_compression>0</enable_http_compression><readonly>1</readonly>",
-                    "cached", "<use_query_cache>1</use_query_cache><limit>5</limit><offset>1</offset>",
+                    "cached",
+                            "<use_query_cache>1</use_query_cache><limit>5</limit><offset>1</offset>"
+                                    + "<read_overflow_mode>break</read_overflow_mode>",
                     "stale", "<use_query_cache>1</use_query_cache><readonly>1</readonly>",
                     "json_errors", "<http_write_exception_in_output_format>1</http_write_exception_in_output_format>")))
             .start();
@@ -211,6 +213,10 @@ class ProxiedReadsTest {
         try (Reads reads = as("cached", proxy)) {
             Scan scan = reads.scan("t", "n");
             assertAllRows(reads, scan, reads.whole(scan));
+            assertThat(reads.session.replicas().query("SELECT 1 FROM numbers(10) GROUP BY number"))
+                    .hasSize(10);
+            assertThat(reads.session.replicas().queryValue("SELECT getSetting('read_overflow_mode')"))
+                    .isEqualTo("throw");
             server.execute("CREATE TABLE growing (n Int64) ENGINE = MergeTree ORDER BY n");
             assertThat(reads.session.fetch("SELECT n FROM growing")).isEmpty();
             server.execute("INSERT INTO growing VALUES (1)");
