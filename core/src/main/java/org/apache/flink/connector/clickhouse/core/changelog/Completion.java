@@ -59,7 +59,10 @@ public final class Completion {
         Row deleted;
 
         boolean needsRow;
-        boolean hasPartialUpdate;
+
+        /** Whether its tombstone will do if it has no row. */
+        boolean takesTombstone;
+
         int firstChange;
 
         /** The last change that does not depend on an earlier value. */
@@ -136,7 +139,8 @@ public final class Completion {
                 || partial.get(row)
                 || (deletes && rules.deletes != Deletes.AS_THEY_COME)
                 || rows.differ(rows.change(history.firstChange), rows.change(row), place);
-        history.hasPartialUpdate |= batch.notes.updates.get(row);
+        history.takesTombstone |=
+                batch.notes.updates.get(row) || (deletes && row == history.firstChange && history.needsRow);
         if (deletes || !partial.get(row)) {
             history.lastWholeChange = row;
         }
@@ -156,8 +160,8 @@ public final class Completion {
                 history.live.add(row);
             }
         });
-        // A job that recovers repeats updates of rows that it has deleted since.
-        List<String> gone = keys(history -> !rules.collapses && history.hasPartialUpdate && history.live.isEmpty());
+        // A job that recovers repeats changes of rows that it has deleted since.
+        List<String> gone = keys(history -> !rules.collapses && history.takesTombstone && history.live.isEmpty());
         rows.add(
                 stored.latest(rows.header, gone),
                 key,
@@ -203,6 +207,9 @@ public final class Completion {
                 && (rules.deletes == Deletes.AS_THEY_COME
                         || (rules.deletes == Deletes.COPY_IF_STORED && history.live.isEmpty()))) {
             out.add(change, row);
+        } else if (history.live.isEmpty() && history.deleted != null && !rules.collapses) {
+            // Once more, since the first may have reached the table and not its materialized views.
+            out.addTombstone(change, history.deleted, false);
         } else {
             for (Row old : history.live) {
                 out.addTombstone(change, isOlder(old, row) ? old.with(version, row) : old, false);

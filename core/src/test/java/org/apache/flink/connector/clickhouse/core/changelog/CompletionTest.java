@@ -141,6 +141,20 @@ class CompletionTest {
         assertThat(mirror.rows()).isEmpty();
     }
 
+    @Test
+    void aRepeatedDeleteReachesAViewThatMissedTheFirst() throws Exception {
+        Mirror mirror = mirror(PARTITIONED);
+        mirror.write(insert(1, 2, "a"), delete(1));
+        String log = db.createTable("(id Int32, grp UInt8, d UInt8) ENGINE = Memory");
+        db.execute(
+                "CREATE MATERIALIZED VIEW " + log + "_view TO " + log + " AS SELECT id, grp, d FROM " + mirror.table());
+
+        mirror.write(delete(1), delete(2));
+
+        assertThat(db.rows("SELECT * FROM " + log)).containsExactly("1\t2\t1");
+        assertThat(mirror.rows()).isEmpty();
+    }
+
     static Stream<Arguments> values() {
         byte[] bytes = SAME.getBytes(UTF_8);
         return Stream.of(
