@@ -21,7 +21,7 @@ public final class Changes {
     private Changes() {}
 
     private static long hash(long number) {
-        return number * GOLDEN >>> 33;
+        return (number * GOLDEN) >>> 33;
     }
 
     public static long key(long number) {

@@ -60,7 +60,7 @@ public final class MirrorBenchmark implements Callable<Integer> {
 
     /** Nine in ten are of a tenth of the keys, spread over the whole table. One in twenty moves its row. */
     private static Row update(long number, long keyCount) {
-        long hash = number * 0x9E3779B97F4A7C15L >>> 20;
+        long hash = (number * 0x9E3779B97F4A7C15L) >>> 20;
         long id = hash % 10 == 0 ? hash / 200 % keyCount : hash / 200 % (keyCount / 10) * 10;
         return row(RowKind.UPDATE_AFTER, id, number, hash / 10 % 20 == 0 ? 1 : 0);
     }

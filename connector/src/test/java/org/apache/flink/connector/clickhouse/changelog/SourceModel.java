@@ -31,6 +31,10 @@ final class SourceModel {
     private final Map<Integer, Row> mirror = new TreeMap<>();
 
     private final Set<Integer> seenByThisJob = new HashSet<>();
+
+    /** The keys whose last record is an update-before. */
+    private final Set<Integer> leftBehind = new HashSet<>();
+
     private long version;
     private int fields = FIELDS.size() - 1;
 
@@ -86,6 +90,9 @@ final class SourceModel {
     private Row remove(int id, RowKind kind) {
         Row old = source.remove(id);
         mirror.remove(id);
+        if (kind == RowKind.UPDATE_BEFORE) {
+            leftBehind.add(id);
+        }
         return as(kind, scenario.upserts() ? Row.of(id, null, null, null, null, null, null) : old);
     }
 
@@ -100,13 +107,15 @@ final class SourceModel {
                 "note " + random.nextInt(1000),
                 version,
                 fields == FIELDS.size() ? random.nextInt(9) : null);
-        boolean bad = scenario.badValues() && random.nextInt(6) == 0;
+        // One row leaves a key and another takes it: the sink may see one update, whose refusal keeps the first row.
+        boolean mayPair = leftBehind.remove(id) && kind == RowKind.UPDATE_AFTER;
+        boolean bad = scenario.badValues() && random.nextInt(6) == 0 && !mayPair;
         if (bad) {
             row.setField(AMOUNT, scenario.constraint() && random.nextBoolean() ? 13L : -1L);
         }
         Row record = as(kind, row);
         Row old = source.put(id, row);
-        if (scenario.partialUpdates() && old != null && old == mirror.get(id) && random.nextBoolean()) {
+        if (scenario.partialUpdates() && old != null && old.equals(mirror.get(id)) && random.nextBoolean()) {
             row.setField(NOTE, old.getField(NOTE));
             record.setField(NOTE, Placeholder.TEXT);
         }

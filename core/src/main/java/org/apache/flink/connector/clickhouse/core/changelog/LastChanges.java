@@ -94,7 +94,7 @@ final class LastChanges extends ForwardingPayload {
         for (ColumnVector column : key) {
             int from = column.offset(one);
             int otherFrom = column.offset(other);
-            boolean same = column.isNull(one) || column.isNull(other)
+            boolean same = (column.isNull(one) || column.isNull(other))
                     ? column.isNull(one) == column.isNull(other)
                     : Arrays.equals(
                             column.bytes(),

@@ -9,10 +9,12 @@ import java.util.stream.Collectors;
 import org.apache.flink.connector.clickhouse.core.decode.Block;
 import org.apache.flink.connector.clickhouse.core.error.ConnectorException;
 import org.apache.flink.connector.clickhouse.core.schema.Column;
+import org.apache.flink.connector.clickhouse.core.schema.DistributedTable;
 import org.apache.flink.connector.clickhouse.core.schema.Sql;
 import org.apache.flink.connector.clickhouse.core.schema.TableSchema;
 import org.apache.flink.connector.clickhouse.core.transport.Backoff;
 import org.apache.flink.connector.clickhouse.core.transport.Connection;
+import org.apache.flink.connector.clickhouse.core.transport.ReplicaLag;
 import org.apache.flink.connector.clickhouse.core.transport.Replicas;
 import org.apache.flink.connector.clickhouse.core.transport.RequestException;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 /** Reads the rows that a table holds for some keys, as of a moment when all earlier inserts were stored. */
 final class StoredRows {
     private static final int SYNTAX_ERROR = 62;
-    private static final int THROWN_ON_PURPOSE = 395;
     private static final int RESULT_TOO_LARGE = 396;
     private static final int ACCESS_DENIED = 497;
 
@@ -55,7 +56,10 @@ final class StoredRows {
         bytesLeft = maxBytes;
         ChangeTable changed = ChangeTable.of(table, servers);
         boolean shared = changed.stored.engine().name().startsWith("Shared");
-        lag = changed.stored.engine().isReplicated() && !shared ? new ReplicaLag(changed) : null;
+        lag = changed.stored.engine().isReplicated() && !shared
+                ? new ReplicaLag(
+                        changed.stored.name(), table.engine().isDistributed() ? new DistributedTable(table) : null)
+                : null;
         settings.put("select_sequential_consistency", shared ? "1" : "0");
         settings.put(
                 "transform_null_in",
@@ -134,7 +138,7 @@ final class StoredRows {
             } catch (RequestException e) {
                 if (e.kind() == RequestException.Kind.PASSING) {
                     failure = e;
-                } else if (lag == null || e.code() != THROWN_ON_PURPOSE) {
+                } else if (lag == null || !ReplicaLag.isRefusal(e)) {
                     throw e;
                 }
             }

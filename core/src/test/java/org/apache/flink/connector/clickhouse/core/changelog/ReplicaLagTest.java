@@ -22,6 +22,7 @@ import org.apache.flink.connector.clickhouse.core.schema.SchemaReader;
 import org.apache.flink.connector.clickhouse.core.schema.TableName;
 import org.apache.flink.connector.clickhouse.core.schema.TableSchema;
 import org.apache.flink.connector.clickhouse.core.transport.ConnectionSettings;
+import org.apache.flink.connector.clickhouse.core.transport.ReplicaLag;
 import org.apache.flink.connector.clickhouse.core.transport.Replicas;
 import org.apache.flink.connector.clickhouse.core.transport.RetryPolicy;
 import org.apache.flink.connector.clickhouse.core.transport.Secret;
@@ -90,8 +91,7 @@ class ReplicaLagTest {
     @Test
     void theQueryItselfFailsOnAReplicaThatWasNotFoundUpToDate() {
         try (Servers servers = Pipeline.connect(current)) {
-            ReplicaLag lag = new ReplicaLag(
-                    ChangeTable.of(SchemaReader.read(servers.replicas(), mirror.table()), servers.replicas()));
+            ReplicaLag lag = new ReplicaLag(mirror.table(), null);
             assertThat(lag.await(servers.replicas())).isTrue();
             String query = "SELECT id FROM " + name + " FINAL PREWHERE id = 1 WHERE " + lag.condition();
 

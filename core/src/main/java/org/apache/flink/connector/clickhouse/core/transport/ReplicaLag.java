@@ -1,4 +1,4 @@
-package org.apache.flink.connector.clickhouse.core.changelog;
+package org.apache.flink.connector.clickhouse.core.transport;
 
 import java.util.HashMap;
 import java.util.List;
@@ -9,13 +9,14 @@ import org.apache.flink.connector.clickhouse.core.schema.DistributedTable;
 import org.apache.flink.connector.clickhouse.core.schema.Queries;
 import org.apache.flink.connector.clickhouse.core.schema.Sql;
 import org.apache.flink.connector.clickhouse.core.schema.TableName;
-import org.apache.flink.connector.clickhouse.core.transport.Backoff;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the replicas that hold every part which had been inserted when it first looked. A load balancer or a
  * Distributed table may send each query to another replica, so the query that relies on this checks where it runs.
  */
-final class ReplicaLag {
+public final class ReplicaLag {
+    private static final int THROWN_ON_PURPOSE = 395;
     private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
     private static final long PAUSE_MILLIS = 20;
 
@@ -23,8 +24,9 @@ final class ReplicaLag {
     private final String status;
     private final Map<String, Replica> replicas = new HashMap<>();
 
-    ReplicaLag(ChangeTable table) {
-        local = table.stored.name();
+    /** @param via the table through which {@code local} is read, if any */
+    public ReplicaLag(TableName local, @Nullable DistributedTable via) {
+        this.local = local;
         // A replica has its own parts at once, though it queues them too.
         String ofThisServer = "SELECT replica_path, zookeeper_path, total_replicas, zookeeper_exception = '',"
                 + " log_pointer, log_max_index, ifNull(oldest, ''), ifNull(newest, '') FROM system.replicas"
@@ -32,14 +34,14 @@ final class ReplicaLag {
                 + " FROM system.replication_queue WHERE " + local.filter("table")
                 + " AND type IN ('GET_PART', 'ATTACH_PART') AND source_replica != replica_name GROUP BY replica_name)"
                 + " AS fetches USING replica_name WHERE " + local.filter("table");
-        status = table.written.engine().isDistributed()
-                ? "SELECT * FROM clusterAllReplicas(" + Sql.literal(new DistributedTable(table.written).cluster())
-                        + ", view(" + ofThisServer + ")) SETTINGS skip_unavailable_shards = 1"
+        status = via != null
+                ? "SELECT * FROM clusterAllReplicas(" + Sql.literal(via.cluster()) + ", view(" + ofThisServer
+                        + ")) SETTINGS skip_unavailable_shards = 1"
                 : ofThisServer;
     }
 
     /** Waits a little for the replicas behind this server, and tells whether each shard has one that is up to date. */
-    boolean await(Queries server) {
+    public boolean await(Queries server) {
         long start = System.nanoTime();
         for (int look = 0; ; look++) {
             server.query(status)
@@ -58,13 +60,18 @@ final class ReplicaLag {
     }
 
     /** A condition that holds for each row on a replica that is up to date, and fails the query on any other. */
-    String condition() {
+    public String condition() {
         String paths = replicas.entrySet().stream()
                 .filter(replica -> replica.getValue().upToDate)
                 .map(replica -> Sql.literal(replica.getKey()))
                 .collect(Collectors.joining(","));
         return "0 IN (SELECT throwIf(NOT has([" + paths + "], replica_path), 'This replica may lag.')"
                 + " FROM system.replicas WHERE " + local.filter("table") + ")";
+    }
+
+    /** Whether a query failed because it ran where its {@link #condition} does not hold. */
+    public static boolean isRefusal(RequestException e) {
+        return e.code() == THROWN_ON_PURPOSE;
     }
 
     /** First it must have copied the shared log into its queue, and then have worked off those entries. */
