@@ -50,7 +50,7 @@ jobs:
       - if: matrix.clickhouse != '26.7' && matrix.clickhouse != 'latest'
         run: >-
           mvn -B -Dquick -pl flink-2 -am test
-          -Dtest=OlderReleasesTest,GatewayTest,BehindGatewayTest,PreconditionsTest,RowIsolationTest,RandomChangesTest,LookupJoinTest
+          -Dtest=OlderReleasesTest,GatewayTest,BehindGatewayTest,PreconditionsTest,RowIsolationTest,LaterJobTest,LookupJoinTest
       - if: matrix.clickhouse == 'latest'
         run: compat/install
 

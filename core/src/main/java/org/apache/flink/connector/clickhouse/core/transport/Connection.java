@@ -195,7 +195,7 @@ public final class Connection implements Queries, AutoCloseable {
     private List<List<String>> query(String sql, QuerySettings request, @Nullable ExternalTable table) {
         boolean isSelect = SELECT.matcher(sql).lookingAt();
         ServerSettings known = serverSettings;
-        String clause = known == null ? WHOLE_AND_FRESH : SettingsClause.of(known.pinnedForReads());
+        String clause = known == null ? WHOLE_AND_FRESH : SettingsClause.after(sql, known.pinnedForReads());
         String statement = isSelect ? SettingsClause.uncached(sql + clause) : sql;
         request.setFormat(TextResult.FORMAT).waitEndOfQuery(true);
         Progress progress = new Progress();

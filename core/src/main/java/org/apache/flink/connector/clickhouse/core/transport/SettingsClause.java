@@ -1,5 +1,6 @@
 package org.apache.flink.connector.clickhouse.core.transport;
 
+import com.google.common.collect.Maps;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -18,6 +19,12 @@ public final class SettingsClause {
                         .entrySet().stream()
                                 .map(setting -> assignment(setting.getKey(), setting.getValue()))
                                 .collect(Collectors.joining(",", " SETTINGS ", ""));
+    }
+
+    /** Leaves out what the query's own last clause sets, since releases differ in which of two clauses wins. */
+    static String after(String query, Map<String, String> settings) {
+        String end = query.substring(query.lastIndexOf(')') + 1);
+        return of(Maps.filterKeys(settings, name -> !end.contains(" " + name + " = ")));
     }
 
     /** The server converts a string to any setting's type, except for the two that its query analyzer reads itself. */
