@@ -12,11 +12,6 @@ final class Comparison {
     /** A hash of the expected rows. */
     final String expected;
 
-    /** The replica that answered, if the table has several. */
-    final String replica;
-
-    final boolean replicaHasCaughtUp;
-
     private final int partitions;
     private long found;
     private boolean surplus;
@@ -34,9 +29,6 @@ final class Comparison {
             doubled |= partition.get(4).equals("0");
         }
         expected = result.stream().map(partition -> partition.get(5)).collect(Collectors.joining(","));
-        String state = result.isEmpty() ? "1" : result.get(0).get(6);
-        replicaHasCaughtUp = state.startsWith("1");
-        replica = state.substring(1);
     }
 
     /** Every row is there, perhaps beside equal rows of other inserts. */

@@ -23,14 +23,7 @@ final class DroppedParts {
     /** Null if this user may not ask. */
     static @Nullable DroppedParts read(Queries initiator, Stores stores, ServerState now) {
         try {
-            long count = stores.all().stream()
-                    .filter(store -> !store.isReplicated())
-                    .map(store -> store.servers(initiator).systemTable("events"))
-                    .distinct()
-                    .mapToLong(events -> Long.parseLong(initiator.queryValue(
-                            "SELECT sum(value) FROM " + events + " WHERE event = 'DuplicatedInsertedBlocks'")))
-                    .sum();
-            return new DroppedParts(count, now.millis);
+            return new DroppedParts(count(initiator, stores), now.millis);
         } catch (RequestException e) {
             if (e.code() != ServerErrors.ACCESS_DENIED) {
                 throw e;
@@ -39,12 +32,22 @@ final class DroppedParts {
         }
     }
 
+    private static long count(Queries initiator, Stores stores) {
+        return stores.all().stream()
+                .filter(store -> !store.isReplicated())
+                .map(store -> store.servers(initiator).systemTable("events"))
+                .distinct()
+                .mapToLong(events -> Long.parseLong(initiator.queryValue(
+                        "SELECT sum(value) FROM " + events + " WHERE event = 'DuplicatedInsertedBlocks'")))
+                .sum();
+    }
+
     /** The counter starts from 0 with the server, so a restart counts as a change. */
-    boolean isUnchanged(Connection server, Stores stores, ServerState earlier) {
-        DroppedParts later = read(server, stores, earlier);
+    boolean isUnchanged(Connection server, Stores stores) {
+        if (count(server, stores) != count) {
+            return false;
+        }
         ServerState now = ServerState.read(server, List.of(stores));
-        return later != null
-                && later.count == count
-                && stores.all().stream().noneMatch(store -> now.hasRestarted(store, serverMillis));
+        return stores.all().stream().noneMatch(store -> now.hasRestarted(store, serverMillis));
     }
 }

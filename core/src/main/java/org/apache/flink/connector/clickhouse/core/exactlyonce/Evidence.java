@@ -1,15 +1,15 @@
 package org.apache.flink.connector.clickhouse.core.exactlyonce;
 
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import org.apache.flink.connector.clickhouse.core.batch.Payload;
 import org.apache.flink.connector.clickhouse.core.delivery.NotReadyException;
+import org.apache.flink.connector.clickhouse.core.schema.TableName;
 import org.apache.flink.connector.clickhouse.core.transport.Backoff;
 import org.apache.flink.connector.clickhouse.core.transport.Connection;
+import org.apache.flink.connector.clickhouse.core.transport.ReplicaLag;
 import org.apache.flink.connector.clickhouse.core.transport.RequestException;
 import org.jspecify.annotations.Nullable;
 
@@ -17,13 +17,14 @@ import org.jspecify.annotations.Nullable;
 final class Evidence {
     // Long enough for now() to change.
     private static final long SECOND_LOOK_MILLIS = 1100;
+    private static final String ANY_SERVER = "1";
 
     private final Connection server;
     private final Stores stores;
     private final Payload payload;
     private final AttemptNote note;
     private final TokenCheck tokens;
-    private final ReplicaProgress replicas;
+    private final Map<TableName, ReplicaLag> lags;
     private final Map<Store, RowSearch> searches = new HashMap<>();
 
     Evidence(
@@ -32,31 +33,39 @@ final class Evidence {
             Payload payload,
             AttemptNote note,
             TokenCheck tokens,
-            ReplicaProgress replicas) {
+            Map<TableName, ReplicaLag> lags) {
         this.server = server;
         this.stores = stores;
         this.payload = payload;
         this.note = note;
         this.tokens = tokens;
-        this.replicas = replicas;
+        this.lags = lags;
     }
 
     /** Compares the batch with the parts that are new since the note. Rows that it finds are there for sure. */
     Comparison look(Store store) {
-        return ask(store, search -> search.compare(true, replicas.target));
+        return ask(store, search -> search.compare(true, ANY_SERVER));
     }
 
     /** As {@link #look}, on a replica that has every part of the attempt. */
     Comparison lookAtAllParts(Store store) {
-        // One query cannot tell whether it read the parts before or after the replica caught up.
-        for (int looks = 0; looks < 2; looks++) {
-            Comparison seen = look(store);
-            if (replicas.hadCaughtUp(store, seen)) {
-                return seen;
-            }
+        if (!store.hasReplicationLog()) {
+            return look(store);
         }
-        throw new NotReadyException("A batch is in doubt, and no replica of " + store.name()
-                + " that has answered has fetched all the parts of the others.");
+        ReplicaLag lag = lags.computeIfAbsent(store.name(), table -> new ReplicaLag(table, store.via));
+        return ask(store, search -> {
+            try {
+                if (lag.await(server)) {
+                    return search.compare(true, store.via == null ? lag.condition() : ANY_SERVER);
+                }
+            } catch (RequestException e) {
+                if (!ReplicaLag.isRefusal(e)) {
+                    throw e;
+                }
+            }
+            throw new NotReadyException("A batch is in doubt, and no replica of " + store.name()
+                    + " that has answered has fetched all the parts of the others.");
+        });
     }
 
     /** As {@link #look}, but partitions that are incomplete are sure not to have been stored. */
@@ -79,7 +88,7 @@ final class Evidence {
 
     /** Whether rows equal to the batch's were there before it, which shows that the stream repeats itself. */
     boolean hasOlderCopies(Store store, Comparison inNewParts) {
-        return ask(store, search -> search.compare(false, replicas.target)).found() > inNewParts.found();
+        return ask(store, search -> search.compare(false, ANY_SERVER)).found() > inNewParts.found();
     }
 
     /**
@@ -113,25 +122,6 @@ final class Evidence {
                 throw e;
             }
             throw new NoEvidenceException("the sink cannot compare it with " + store.name() + ". " + e.getMessage());
-        }
-    }
-
-    /** Which replicas are known to have all the parts that existed after the last attempt. */
-    static final class ReplicaProgress {
-        private final ServerState target;
-        private final Set<List<Object>> caughtUp = new HashSet<>();
-
-        ReplicaProgress(ServerState target) {
-            this.target = target;
-        }
-
-        private boolean hadCaughtUp(Store store, Comparison seen) {
-            List<Object> replica = List.of(store.name(), seen.replica);
-            boolean had = seen.replica.isEmpty() || caughtUp.contains(replica);
-            if (seen.replicaHasCaughtUp) {
-                caughtUp.add(replica);
-            }
-            return had;
         }
     }
 }

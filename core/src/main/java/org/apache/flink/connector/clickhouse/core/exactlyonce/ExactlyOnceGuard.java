@@ -37,11 +37,6 @@ public final class ExactlyOnceGuard implements Guard {
     private boolean mustResend;
     private String token = "";
 
-    /** For a batch that shares no reading of the server with others. */
-    public ExactlyOnceGuard(Batch batch, Stores stores, Journal journal, boolean resendIfUnsettled) {
-        this(batch, stores, new RecentStates(), journal, resendIfUnsettled);
-    }
-
     /** @param resendIfUnsettled whether the user accepts that this batch may be stored twice */
     public ExactlyOnceGuard(
             Batch batch, Stores stores, RecentStates states, Journal journal, boolean resendIfUnsettled) {

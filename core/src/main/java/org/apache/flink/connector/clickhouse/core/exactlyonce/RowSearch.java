@@ -61,9 +61,9 @@ final class RowSearch {
 
     /**
      * @param newPartsOnly whether to leave out the parts that were there before the attempt
-     * @param caughtUpTo a state of the server, all of whose parts a replica must have to count as caught up
+     * @param onServer a condition that fails the query on a server whose parts must not count
      */
-    Comparison compare(boolean newPartsOnly, ServerState caughtUpTo) {
+    Comparison compare(boolean newPartsOnly, String onServer) {
         if (!store.table.engine().family().equals("MergeTree") && !store.isReplacing()) {
             throw new NoEvidenceException(
                     store.name() + " is a " + store.table.engine().family() + ", which folds its rows");
@@ -95,8 +95,8 @@ final class RowSearch {
                         + String.join(" AND ", conditions) + ") GROUP BY `#h`";
         return new Comparison(server.query(
                 "SELECT part, sum(found), countIf(found < wanted), countIf(found > wanted), countIf(found < 2 * wanted),"
-                        + " sum(cityHash64(hash, wanted)), " + replicaState(caughtUpTo) + " FROM (" + counts
-                        + ") GROUP BY part ORDER BY part" + settings(),
+                        + " sum(cityHash64(hash, wanted)) FROM (" + counts
+                        + ") WHERE " + onServer + " GROUP BY part ORDER BY part" + settings(),
                 expected.batch));
     }
 
@@ -155,19 +155,6 @@ final class RowSearch {
 
     private String sentAt() {
         return "toDateTime(" + (note.serverMillis / 1000 - (store.isOnOneServer() ? 1 : CLOCK_SKEW_SECONDS)) + ")";
-    }
-
-    /** 1 or 0 for whether the replica has caught up, and then its name. */
-    private String replicaState(ServerState target) {
-        if (!store.hasReplicationLog() || store.via != null) {
-            return "'1'";
-        }
-        // The counter is 1 for an empty log too.
-        long entries = target.partCounter(store);
-        return "(SELECT concat(toString(NOT is_readonly AND log_pointer >= " + (entries == 1 ? 0 : entries)
-                + " AND (inserts_in_queue = 0 OR inserts_oldest_time > toDateTime(" + (target.millis / 1000 + 1)
-                + "))), replica_name) FROM system.replicas WHERE "
-                + store.name().filter("table") + ")";
     }
 
     /** A condition for the rows that no TTL can have deleted. */

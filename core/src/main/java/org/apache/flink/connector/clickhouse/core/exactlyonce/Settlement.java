@@ -11,8 +11,10 @@ import org.apache.flink.connector.clickhouse.core.batch.Payload;
 import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
 import org.apache.flink.connector.clickhouse.core.delivery.Batch;
 import org.apache.flink.connector.clickhouse.core.delivery.Destination;
+import org.apache.flink.connector.clickhouse.core.delivery.NotReadyException;
 import org.apache.flink.connector.clickhouse.core.schema.TableName;
 import org.apache.flink.connector.clickhouse.core.transport.Connection;
+import org.apache.flink.connector.clickhouse.core.transport.ReplicaLag;
 import org.apache.flink.connector.clickhouse.core.transport.RequestException;
 import org.apache.flink.connector.clickhouse.core.transport.ServerSettings;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +48,9 @@ final class Settlement {
     /** The tables whose lack of rows was the reason for a new token. */
     private final Set<TableName> lacked = new HashSet<>();
 
-    private Evidence.@Nullable ReplicaProgress replicas;
+    /** Which replicas have all the parts that existed after the last attempt. */
+    private final Map<TableName, ReplicaLag> lags = new HashMap<>();
+
     private @Nullable DroppedParts droppedBefore;
 
     Settlement(Batch batch, Notes notes) {
@@ -56,7 +60,7 @@ final class Settlement {
 
     /** Called after each attempt, which may have added parts that other replicas lack. */
     void attempted() {
-        replicas = null;
+        lags.clear();
     }
 
     boolean needsCheckAfterNewToken() {
@@ -109,8 +113,8 @@ final class Settlement {
     void after(Connection server, Stores stores, ServerState state, Payload rows, String token) {
         Round round = new Round(server, stores, state, rows, token);
         round.requireSameServer();
-        // A repair drops parts of its own.
-        boolean storedEveryPart = droppedBefore != null && droppedBefore.isUnchanged(server, stores, state);
+        // Asked first, since the insert of missing rows may have parts dropped too.
+        boolean storedEveryPart = droppedBefore != null && droppedBefore.isUnchanged(server, stores);
         for (Store store : stores.all()) {
             if (!store.isReplacing()) {
                 round.requireNotDoubled(store);
@@ -135,11 +139,8 @@ final class Settlement {
         Round(Connection server, Stores stores, ServerState now, Payload rows, String token) {
             this.stores = stores;
             this.token = token;
-            if (replicas == null) {
-                replicas = new Evidence.ReplicaProgress(now);
-            }
             tokens = new TokenCheck(server, stores, notes.current(), now);
-            evidence = new Evidence(server, stores, rows, notes.current(), tokens, replicas);
+            evidence = new Evidence(server, stores, rows, notes.current(), tokens, lags);
         }
 
         /** Another server knows neither the tokens nor the rows. */
@@ -237,14 +238,14 @@ final class Settlement {
         void noteWhatIsHeldOnce() {
             for (Store store : stores.all()) {
                 try {
-                    if (!store.isReplacing() && !tokens.isUntouched(store) && tokens.hasHintOfLoss(store)) {
-                        Comparison seen = evidence.look(store);
-                        // The block numbers of a replica that lags hint at nothing.
-                        if (seen.isExact() && seen.replicaHasCaughtUp) {
-                            heldOnce.add(store.name());
-                        }
+                    // The block numbers of a replica that lags hint at nothing.
+                    if (!store.isReplacing()
+                            && !tokens.isUntouched(store)
+                            && tokens.hasHintOfLoss(store)
+                            && evidence.lookAtAllParts(store).isExact()) {
+                        heldOnce.add(store.name());
                     }
-                } catch (NoEvidenceException | RequestException e) {
+                } catch (NoEvidenceException | NotReadyException | RequestException e) {
                     // Nothing more speaks against the token, so it serves without this check.
                 }
             }

@@ -28,6 +28,7 @@ import org.apache.flink.connector.clickhouse.core.bytes.ByteBuf;
 import org.apache.flink.connector.clickhouse.core.error.RowException;
 import org.apache.flink.connector.clickhouse.core.exactlyonce.ExactlyOnceGuard;
 import org.apache.flink.connector.clickhouse.core.exactlyonce.Journal;
+import org.apache.flink.connector.clickhouse.core.exactlyonce.RecentStates;
 import org.apache.flink.connector.clickhouse.core.exactlyonce.Stores;
 import org.apache.flink.connector.clickhouse.core.schema.TableName;
 import org.apache.flink.connector.clickhouse.core.transport.ConnectionSettings;
@@ -102,7 +103,9 @@ public final class Rig implements AutoCloseable {
 
     /** Sends exactly once, as a committer that knows only the journal. */
     public void commit(Batch batch, Journal journal) {
-        send(batch, new ExactlyOnceGuard(batch, Stores.behind(batch.destination()), journal, false));
+        send(
+                batch,
+                new ExactlyOnceGuard(batch, Stores.behind(batch.destination()), new RecentStates(), journal, false));
     }
 
     public void send(Batch batch, Guard guard) {

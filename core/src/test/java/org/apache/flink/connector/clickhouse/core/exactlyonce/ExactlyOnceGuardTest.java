@@ -46,7 +46,9 @@ class ExactlyOnceGuardTest {
     }
 
     private void commit(Batch batch, boolean resend) {
-        rig.send(batch, new ExactlyOnceGuard(batch, Stores.behind(batch.destination()), journal, resend));
+        rig.send(
+                batch,
+                new ExactlyOnceGuard(batch, Stores.behind(batch.destination()), new RecentStates(), journal, resend));
     }
 
     /** The job fails after the mark is written and before the server has seen the batch. */
@@ -249,7 +251,8 @@ class ExactlyOnceGuardTest {
         String target = rig.viewOf(table, COLUMNS + " ENGINE = Memory");
         rig.proxy.failNextInserts(Fault.dropReply());
 
-        assertThatThrownBy(() -> rig.send(batch, new ExactlyOnceGuard(batch, outdated, journal, false)))
+        assertThatThrownBy(() ->
+                        rig.send(batch, new ExactlyOnceGuard(batch, outdated, new RecentStates(), journal, false)))
                 .hasMessageContaining(target + " (0 parts)");
         rig.assertOnce(target, 100);
     }

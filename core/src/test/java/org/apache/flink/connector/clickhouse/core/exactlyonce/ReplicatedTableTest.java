@@ -148,7 +148,7 @@ class ReplicatedTableTest {
 
     @Test
     void aReplicaWithEveryPartShowsWhatWasNotStoredAndWhatWasDoubled() {
-        // A lagging replica never works off its queue, not even the entries of its own parts.
+        // A lagging replica never works off its queue, so it could detach nothing.
         try (EmbeddedClickHouse sole =
                         EmbeddedClickHouse.builder().soleReplicaIn(keeper).start();
                 FaultProxy proxy = FaultProxy.start(sole)) {

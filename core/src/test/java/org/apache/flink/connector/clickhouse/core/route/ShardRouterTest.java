@@ -36,6 +36,7 @@ import org.apache.flink.connector.clickhouse.core.error.SchemaException;
 import org.apache.flink.connector.clickhouse.core.exactlyonce.ExactlyOnceGuard;
 import org.apache.flink.connector.clickhouse.core.exactlyonce.Journal;
 import org.apache.flink.connector.clickhouse.core.exactlyonce.MemoryJournal;
+import org.apache.flink.connector.clickhouse.core.exactlyonce.RecentStates;
 import org.apache.flink.connector.clickhouse.core.exactlyonce.Stores;
 import org.apache.flink.connector.clickhouse.core.raw.RawFormat;
 import org.apache.flink.connector.clickhouse.core.schema.TableName;
@@ -428,7 +429,7 @@ class ShardRouterTest {
         BatchEncoder<Item> encoder = RecordShape.of(Item.class).create(destination.schema(), TestTable.SETTINGS);
         encoder.tryAppend(new Item(7, "seven"));
         Batch batch = new Batch(destination, "staged", encoder.seal(new ByteBuf()), false);
-        Guard guard = new ExactlyOnceGuard(batch, Stores.behind(destination), journal, false);
+        Guard guard = new ExactlyOnceGuard(batch, Stores.behind(destination), new RecentStates(), journal, false);
         guard.beforeAttempt(guard.connection(), batch.payload(), "");
     }
 }
