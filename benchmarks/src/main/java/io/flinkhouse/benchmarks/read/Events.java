@@ -45,7 +45,8 @@ public final class Events {
     static void create(ClickHouseServer server, long rows) {
         server.execute("""
                 CREATE TABLE events (id Int64, kind LowCardinality(String), ts DateTime64(3, 'UTC'), session String, url String,
-                    referrer Nullable(String), status UInt16, revenue Float64) ENGINE = MergeTree ORDER BY id""");
+                    referrer Nullable(String), status UInt16, revenue Float64, unread UInt64 ALIAS id)
+                ENGINE = MergeTree ORDER BY id""");
         server.execute("""
                 INSERT INTO events SELECT number, concat('kind-', toString(number % 8)), fromUnixTimestamp64Milli(1767225600000 + toInt64(number)),
                     hex(intHash64(number)), concat('/shop/item/', toString(intHash32(number) % 100000)),

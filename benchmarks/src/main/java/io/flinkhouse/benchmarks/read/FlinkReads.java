@@ -60,7 +60,7 @@ record FlinkReads(MiniCluster cluster, ClickHouseServer server) {
         tables.executeSql(
                 "CREATE TABLE t (kind STRING, id BIGINT, status INT%s) WITH ('connector' = 'clickhouse', 'url' = '%s', 'username' = '%s', 'password' = '%s', 'table' = 'events')"
                         .formatted(
-                                pushed ? "" : ", wide DECIMAL(20, 0) METADATA FROM 'id' VIRTUAL",
+                                pushed ? "" : ", unread DECIMAL(20, 0)",
                                 server.url(),
                                 server.username(),
                                 server.password()));

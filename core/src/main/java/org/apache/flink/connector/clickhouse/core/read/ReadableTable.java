@@ -1,5 +1,7 @@
 package org.apache.flink.connector.clickhouse.core.read;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -133,6 +135,14 @@ public final class ReadableTable {
 
     /** The sorting key, up to its first expression that cannot bound a range. */
     List<Selected> keys(Queries server) {
+        if (source.startsWith("(")) {
+            // The keys of a grouping, whose types are known.
+            return sortingKey.stream()
+                    .limit(MAX_KEYS)
+                    .map(name -> Selected.of(requireNonNull(schema.column(name))))
+                    .takeWhile(key -> Literals.isOrdered(key.type()))
+                    .collect(Collectors.toList());
+        }
         List<String> expressions = sortingKey.stream()
                 .takeWhile(expression -> !expression.endsWith(" DESC"))
                 .limit(MAX_KEYS)
