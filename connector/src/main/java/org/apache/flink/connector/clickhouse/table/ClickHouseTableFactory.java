@@ -42,7 +42,11 @@ public final class ClickHouseTableFactory implements DynamicTableSinkFactory, Dy
     public Set<ConfigOption<?>> forwardOptions() {
         Set<ConfigOption<?>> options = new HashSet<>(AllOptions.of(ClickHouseOptions.class));
         options.removeAll(Set.of(ClickHouseOptions.DATABASE, ClickHouseOptions.TABLE));
-        options.addAll(Set.of(SinkOptions.RESEND_BATCHES, SinkOptions.SKIP_BATCHES));
+        options.addAll(Set.of(
+                SinkOptions.RESEND_BATCHES,
+                SinkOptions.SKIP_BATCHES,
+                SinkOptions.ACCEPT_REPLAY,
+                SinkOptions.STAGING_PATH));
         return options;
     }
 

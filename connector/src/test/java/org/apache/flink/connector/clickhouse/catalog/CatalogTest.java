@@ -176,12 +176,13 @@ class CatalogTest {
     @Test
     void createsAndAltersATtlAndSettings() {
         sql.executeSql(
-                "CREATE TABLE aging (d DATE NOT NULL) WITH ('ttl' = 'd + INTERVAL 30 DAY', 'settings.index_granularity' = '128', 'settings.storage_policy' = 'default')");
+                "CREATE TABLE aging (d DATE NOT NULL) WITH ('ttl' = 'toDate(d) + INTERVAL 30 DAY', 'settings.index_granularity' = '128', 'settings.storage_policy' = 'default')");
         sql.executeSql("CREATE TABLE aging_too LIKE aging");
         assertThat(db.query("SHOW CREATE TABLE aging_too"))
-                .contains("TTL d + toIntervalDay(30)", "index_granularity = 128", "storage_policy");
+                .contains("TTL toDate(d) + toIntervalDay(30)", "index_granularity = 128", "storage_policy");
 
-        sql.executeSql("ALTER TABLE aging SET ('ttl' = 'd + INTERVAL 1 YEAR', 'settings.ttl_only_drop_parts' = '1')");
+        sql.executeSql(
+                "ALTER TABLE aging SET ('ttl' = 'toDate(d) + INTERVAL 1 YEAR', 'settings.ttl_only_drop_parts' = '1')");
         assertThat(db.query("SHOW CREATE TABLE aging")).contains("toIntervalYear(1)", "ttl_only_drop_parts = 1");
         sql.executeSql("ALTER TABLE aging RESET ('ttl', 'settings.ttl_only_drop_parts')");
         assertThat(db.query("SHOW CREATE TABLE aging")).doesNotContain("TTL", "ttl_only");
