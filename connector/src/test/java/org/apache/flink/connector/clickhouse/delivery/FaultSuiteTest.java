@@ -44,6 +44,9 @@ class FaultSuiteTest extends DeliveryTestBase {
     private static final long SEED = Long.getLong("faults.seed", 1);
     private static final Integer FAULTS = Integer.getInteger("faults");
 
+    /** Picks runs by a part of their name, such as {@code NGINX,EXACTLY_ONCE}. */
+    private static final String ONLY = System.getProperty("faults.only", "");
+
     enum Mishap {
         DROPPED_REPLY,
         WITHHELD_REPLY,
@@ -76,6 +79,7 @@ class FaultSuiteTest extends DeliveryTestBase {
                         .filter(guarantee -> FAULTS != null
                                 || guarantee == DeliveryGuarantee.EXACTLY_ONCE
                                 || kind == Topology.Kind.PLAIN)
+                        .filter(guarantee -> (kind + "," + guarantee.name()).contains(ONLY))
                         .map(guarantee -> Arguments.of(kind, guarantee)));
     }
 
@@ -227,7 +231,7 @@ class FaultSuiteTest extends DeliveryTestBase {
         Map<String, Long> attempts = inserts.stream()
                 .collect(Collectors.groupingBy(insert -> batchOf(insert.deduplicationToken()), Collectors.counting()));
         System.out.printf(
-                "%s, seed %d: %d faults (%d kills, of which %d made the insert under way fail), %d unplanned crashes,"
+                "%s, seed %d: %d faults (%d kills, of which %d hit an insert that was then retried), %d unplanned crashes,"
                         + " %d rows, %d rows of another writer, %d inserts, %d task starts; table %s, view %s%n",
                 run,
                 SEED,
