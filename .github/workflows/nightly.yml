@@ -61,7 +61,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        release: ["23.10", "24.5", "24.8", "25.5", "25.8", "26.3", "26.12"]
+        release: ["23.10", "24.5", "24.8", "25.8", "26.12"]
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-java@v4
