@@ -29,11 +29,17 @@ public final class MirrorBenchmark implements Callable<Integer> {
             new String[] {"id", "grp", "amount", "note"}, Types.LONG, Types.INT, Types.LONG, Types.STRING);
     private static final int GROUPS = 10;
 
-    @Option(names = "--rows", paramLabel = "N", description = "Rows of the snapshot (${DEFAULT-VALUE}).")
+    @Option(names = "--rows", paramLabel = "N", description = "Rows of the table (${DEFAULT-VALUE}).")
     long rows = 50_000_000;
 
-    @Option(names = "--updates", paramLabel = "N", description = "Updates of the second job (${DEFAULT-VALUE}).")
-    long updates = 3_000_000;
+    @Option(
+            names = "--snapshot",
+            paramLabel = "N",
+            description = "The last rows, which the sink writes. The server makes the rest (${DEFAULT-VALUE}).")
+    long snapshot = 2_000_000;
+
+    @Option(names = "--updates", paramLabel = "N", description = "Updates of the last job (${DEFAULT-VALUE}).")
+    long updates = 1_000_000;
 
     @Option(names = "--keys", paramLabel = "CLAUSES", description = "The table's keys (${DEFAULT-VALUE}).")
     String keys = "PARTITION BY grp ORDER BY id";
@@ -48,8 +54,11 @@ public final class MirrorBenchmark implements Callable<Integer> {
             server.execute("CREATE TABLE mirror (id UInt64, grp UInt8, amount UInt32, note String, version UInt64,"
                     + " is_deleted UInt8) ENGINE = ReplacingMergeTree(version, is_deleted) " + keys);
             long known = rows;
-            time("snapshot", server, cluster, rows, id -> row(RowKind.INSERT, id, id, 0));
-            time("first updates", server, cluster, updates / 30, number -> update(number, known));
+            long made = Math.max(0, rows - snapshot);
+            server.execute("INSERT INTO mirror SELECT number, intDiv(number, 7) % " + GROUPS
+                    + ", number, concat('note ', toString(number)), 1, 0 FROM numbers(" + made + ")");
+            time("snapshot", server, cluster, rows - made, number -> row(RowKind.INSERT, made + number, number, 0));
+            time("first updates", server, cluster, updates / 100, number -> update(number, known));
             time("steady updates", server, cluster, updates, number -> update(number, known));
             long stored = server.queryLong(
                     "SELECT count() FROM mirror FINAL SETTINGS do_not_merge_across_partitions_select_final = 1");
