@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.flink.connector.clickhouse.core.batch.Payload;
+import org.apache.flink.connector.clickhouse.core.changelog.ChangeBatch;
 import org.apache.flink.connector.clickhouse.core.error.ConnectorException;
 import org.apache.flink.connector.clickhouse.core.error.RowException;
 import org.apache.flink.connector.clickhouse.core.transport.RequestException;
@@ -78,7 +79,9 @@ final class RowIsolation {
         int keptCount = named;
         int from = named + 1;
         int stretch = Math.max(SMALLEST_PROBE, 2 * named);
-        while (from < candidates.length) {
+        // A change can be bad only because of earlier ones. A probe that lacks those would be stored out of order.
+        boolean mayProbe = !(payload instanceof ChangeBatch);
+        while (mayProbe && from < candidates.length) {
             int length = Math.min(stretch, candidates.length - from);
             int[] probe = Arrays.copyOfRange(candidates, from, from + length + 1);
             probe[length] = candidates[named];

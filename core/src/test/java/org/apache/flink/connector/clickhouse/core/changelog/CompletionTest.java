@@ -314,6 +314,16 @@ class CompletionTest {
     }
 
     @Test
+    void aRefusedPartialUpdateLeavesTheOtherChangesInOrder() throws Exception {
+        Mirror mirror = mirror("CONSTRAINT c CHECK grp != 13, " + PARTITIONED);
+
+        assertThat(mirror.write(insert(1, 1, "a"), insert(2, 1, "b"), update(1, 13, SAME), delete(2)))
+                .hasSize(1);
+
+        assertThat(mirror.rows()).containsExactly("1 1 a");
+    }
+
+    @Test
     void aDeleteWithAValueThatDoesNotFitRemovesItsRow() throws Exception {
         Mirror mirror = mirror("Int32", "Date", PLAIN);
         LocalDate never = LocalDate.of(9999, 12, 31);
