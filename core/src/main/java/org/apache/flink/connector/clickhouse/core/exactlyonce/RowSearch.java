@@ -224,6 +224,7 @@ final class RowSearch {
     void insert(@Nullable List<String> partitions, String token) {
         Map<String, String> required = new HashMap<>(Map.of(ServerSettings.TOKEN, token));
         if (!store.views.isEmpty()) {
+            requireViewsThatTakeTheFilter();
             required.put(
                     "additional_table_filters", "{" + Sql.literal(store.name().toString()) + ":'0'}");
             required.put("empty_result_for_aggregation_by_empty_set", "1");
@@ -247,5 +248,17 @@ final class RowSearch {
                                 ? ""
                                 : " WHERE " + partition() + " IN (" + String.join(",", partitions) + ")"),
                 expected.batch);
+    }
+
+    /** After 26.7 a view that runs as another user ignores an insert's filters, and would get the rows again. */
+    private void requireViewsThatTakeTheFilter() {
+        String ignoring = "SELECT count() FROM system.tables"
+                + " WHERE arrayMap(part -> toUInt32OrZero(part), splitByChar('.', version())) >= [26, 8]"
+                + " AND match(create_table_query, ' SQL SECURITY (DEFINER|NONE) ') AND ("
+                + store.views.stream().map(view -> view.filter("name")).collect(Collectors.joining(" OR ")) + ")";
+        if (!server.queryValue(ignoring).equals("0")) {
+            throw new NoEvidenceException(store.name() + " lacks rows, and on this release they cannot be kept from"
+                    + " its view with SQL SECURITY DEFINER, which may have them already");
+        }
     }
 }
