@@ -17,7 +17,6 @@ class StagingFilesTest {
         FutureTask<Void> churn = new FutureTask<>(() -> {
             while (listing.get()) {
                 Files.delete(Files.createFile(directory.resolve("passing")));
-                Thread.yield();
             }
             return null;
         });
