@@ -73,7 +73,7 @@ class LifecycleTest extends DeliveryTestBase {
         for (int restarts = 0; restarts < 20; restarts++) {
             feed(100);
             Await.until(() -> db.queryLong("SELECT uniqExact(id) FROM " + table) == fed);
-            assertThat(sinkThreads()).hasSizeGreaterThan(before.size());
+            assertThat(sinkThreads()).anyMatch(thread -> !before.contains(thread));
             feed.fail().awaitEmitted();
         }
         finish(job);

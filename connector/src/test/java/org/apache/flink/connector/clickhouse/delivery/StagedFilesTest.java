@@ -139,7 +139,7 @@ class StagedFilesTest extends DeliveryTestBase {
         feed(20_000);
 
         assertThat(failureOf(job))
-                .containsPattern("No space left on device\\. .* had staged \\d+ KiB .* needs about \\d+ MiB")
+                .containsPattern("No space left on device\\. .* needed [1-9]\\d* KiB .* needs about \\d+ MiB")
                 .contains("shorten execution.checkpointing.interval");
     }
 

@@ -32,24 +32,29 @@ final class SpaceEstimate {
         sinceNanos = System.nanoTime();
     }
 
-    /** Sentences to follow the message of a failed write; none unless the file system is full. */
-    String advice(IOException failure) {
+    /**
+     * Sentences to follow the message of a failed write; none unless the file system is full.
+     *
+     * @param batchBytes the uncompressed size of the batch that found no room
+     */
+    String advice(IOException failure, long batchBytes) {
         if (Throwables.getCausalChain(failure).stream()
                 .noneMatch(cause ->
                         OUT_OF_SPACE.matcher(String.valueOf(cause.getMessage())).find())) {
             return "";
         }
-        long staged = bytes.get();
+        long staged = Math.max(bytes.get(), batchBytes);
         long millis = Math.max(1, TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - sinceNanos));
         String option = SinkOptions.STAGING_PATH.key();
         if (intervalMillis < 0) {
-            return ". In batch mode the whole input is staged before any of it is inserted, and this subtask had staged "
-                    + size(staged) + ". Its " + parallelism + " subtasks need more than " + size(staged * parallelism)
+            return ". In batch mode the whole input is staged before any of it is inserted, and this subtask needed "
+                    + size(staged) + " so far. Its " + parallelism + " subtasks need more than "
+                    + size(staged * parallelism)
                     + ". Point " + option + " to a place with room for the compressed input, or run in streaming mode.";
         }
         // The batches of one interval are committed while those of the next are staged.
         long needed = (long) (2.0 * parallelism * staged * Math.max(1.0, (double) intervalMillis / millis));
-        return ". Batches stay staged until a checkpoint has completed, and this subtask had staged " + size(staged)
+        return ". Batches stay staged until a checkpoint has completed, and this subtask needed " + size(staged)
                 + " in " + millis + " ms. At that rate, with a checkpoint every " + intervalMillis
                 + " ms, the sink needs about "
                 + size(needed) + ". Point " + option

@@ -118,7 +118,9 @@ public final class Stager implements Closeable {
                 space.staged(out.getCount());
             } catch (IOException e) {
                 throw new UncheckedIOException(
-                        "Cannot stage a batch as " + file + ": " + e.getMessage() + space.advice(e), e);
+                        "Cannot stage a batch as " + file + ": " + e.getMessage()
+                                + space.advice(e, payload.bytes().size()),
+                        e);
             }
         };
     }

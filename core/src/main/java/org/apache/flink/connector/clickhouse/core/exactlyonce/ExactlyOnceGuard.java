@@ -96,12 +96,18 @@ public final class ExactlyOnceGuard implements Guard {
     }
 
     private ServerState recentState(Connection connection) {
-        ServerState state = states.of(connection, stores);
+        ServerState state = read(connection);
         if (state.hasTheViewsOf(stores)) {
             return state;
         }
         listStores(connection);
-        return states.of(connection, stores);
+        return read(connection);
+    }
+
+    /** A batch in doubt has to wait for its server, so where there is a choice, one that is down must show first. */
+    private ServerState read(Connection connection) {
+        boolean isChoice = batch.destination().replicas().size() > 1 && !stores.shareTokens();
+        return (isChoice ? new RecentStates() : states).of(connection, stores);
     }
 
     private void listStores(Connection connection) {
