@@ -15,6 +15,8 @@ import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.connector.clickhouse.options.SinkOptions;
 import org.apache.flink.connector.clickhouse.testing.Event;
@@ -25,6 +27,8 @@ import org.apache.flink.connector.clickhouse.testing.Tables;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
+import org.apache.flink.types.Row;
+import org.apache.flink.types.RowKind;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -140,6 +144,30 @@ class ManyTablesTest {
                 .isEqualTo(2 * rounds * tables.size() + "\t" + rounds * tables.size() + "\t" + tables.size());
         // Seven to open a table in the writer and the committer, and a look at its columns before each later insert.
         assertThat(queries.get(DeliveryGuarantee.EXACTLY_ONCE)).isLessThan((7 + rounds) * tables.size() + 50);
+    }
+
+    @Test
+    void rowsMoveWithinEachTable() throws Exception {
+        List<String> tables = Stream.generate(() -> db.createTable("(id Int64, grp Int32, ver UInt64, gone UInt8)"
+                        + " ENGINE = ReplacingMergeTree(ver, gone) ORDER BY (grp, id)"))
+                .limit(2)
+                .toList();
+        TypeInformation<Row> type = Types.ROW_NAMED(new String[] {"id", "grp"}, Types.LONG, Types.INT);
+        for (RowKind kind : List.of(RowKind.INSERT, RowKind.UPDATE_AFTER)) {
+            int grp = kind == RowKind.INSERT ? 1 : 2;
+            Flink.write(
+                    List.of(Row.ofKind(kind, 0L, grp), Row.ofKind(kind, 1L, grp)),
+                    type,
+                    Sinks.to(db, "", ClickHouseSink.builder(type))
+                            .setPrimaryKey("id")
+                            .setTableSelector(
+                                    row -> tables.get(row.<Long>getFieldAs(0).intValue()))
+                            .build());
+        }
+
+        assertThat(tables)
+                .map(table -> db.query("SELECT id, grp FROM " + table + " FINAL"))
+                .containsExactly("0\t2", "1\t2");
     }
 
     @Test
