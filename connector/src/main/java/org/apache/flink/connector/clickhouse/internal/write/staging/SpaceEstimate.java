@@ -52,8 +52,8 @@ final class SpaceEstimate {
                     + size(staged * parallelism)
                     + ". Point " + option + " to a place with room for the compressed input, or run in streaming mode.";
         }
-        // The batches of one interval are committed while those of the next are staged.
-        long needed = (long) (2.0 * parallelism * staged * Math.max(1.0, (double) intervalMillis / millis));
+        // Those of up to two intervals are being committed while those of the next are staged.
+        long needed = (long) (3.0 * parallelism * staged * Math.max(1.0, (double) intervalMillis / millis));
         return ". Batches stay staged until a checkpoint has completed, and this subtask needed " + size(staged)
                 + " in " + millis + " ms. At that rate, with a checkpoint every " + intervalMillis
                 + " ms, the sink needs about "

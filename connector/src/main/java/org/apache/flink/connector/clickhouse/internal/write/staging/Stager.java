@@ -6,6 +6,7 @@ import com.google.common.io.CountingOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +39,7 @@ public final class Stager implements Closeable {
     private final Orphans orphans;
     private final RewindCheck replays;
     private final SpaceEstimate space;
+    private final RunningCommits commits;
     private final Preconditions preconditions = new Preconditions();
     private final Map<Destination, Set<List<String>>> checkedColumns = new WeakHashMap<>();
     private long lastCheckpoint;
@@ -72,6 +74,7 @@ public final class Stager implements Closeable {
         }
         replays = new RewindCheck(paths, ofThisSink);
         lastCheckpoint = context.restoredCheckpoint().orElse(0);
+        commits = new RunningCommits(directory.relativePath(), context.mailbox());
     }
 
     private UncheckedIOException cannotStage(IOException cause) {
@@ -140,13 +143,18 @@ public final class Stager implements Closeable {
                 : target;
     }
 
-    /** The batches since the last call, all of which are written. */
+    public void recordArrived() {
+        commits.recordArrived();
+    }
+
+    /** The batches that are still being committed, and those since the last call, all of which are written. */
     public List<StagedRange> handOver(WriterFacts writer) {
-        long first = handedOver;
+        List<StagedRange> ranges = new ArrayList<>(commits.handOver());
+        if (handedOver < next) {
+            ranges.add(new StagedRange(stagingPath, directory(), lastCheckpoint, handedOver, next, writer));
+        }
         handedOver = next;
-        return first == next
-                ? List.of()
-                : List.of(new StagedRange(stagingPath, directory.relativePath(), lastCheckpoint, first, next, writer));
+        return ranges;
     }
 
     /** Notes a checkpoint, and returns the directory of all the sink's writers. */
@@ -163,6 +171,7 @@ public final class Stager implements Closeable {
     /** Deletes the batches that no checkpoint can hold. */
     @Override
     public void close() throws IOException {
+        commits.close();
         for (long sequence = handedOver; sequence < next; sequence++) {
             StagingFiles.delete(directory.file(WriterDirectory.BATCH, sequence, lastCheckpoint));
         }

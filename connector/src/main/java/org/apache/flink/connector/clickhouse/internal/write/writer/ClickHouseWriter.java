@@ -177,6 +177,9 @@ public final class ClickHouseWriter<T> implements WriterAdapter<T, WriterState, 
     public void write(T record, Context element) throws InterruptedException {
         context.setElement(element);
         batcher.write(record);
+        if (stager != null) {
+            stager.recordArrived();
+        }
     }
 
     @Override
