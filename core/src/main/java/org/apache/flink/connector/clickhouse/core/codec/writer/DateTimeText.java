@@ -241,7 +241,10 @@ public final class DateTimeText {
     }
 
     private void over(byte[] bytes, int from, int to) {
-        text = bytes;
+        // Mostly the same array, and a store would cost a write barrier.
+        if (text != bytes) {
+            text = bytes;
+        }
         at = from;
         end = to;
     }

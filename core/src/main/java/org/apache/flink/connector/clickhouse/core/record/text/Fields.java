@@ -60,7 +60,10 @@ abstract class Fields {
     }
 
     final void begin(byte[] record, int start) {
-        text = record;
+        // Mostly the same array, and a store would cost a write barrier.
+        if (text != record) {
+            text = record;
+        }
         rowStart = start;
         count = 0;
         problem = null;

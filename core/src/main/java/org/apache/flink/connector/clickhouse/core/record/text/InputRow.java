@@ -18,7 +18,10 @@ public final class InputRow {
     public List<Column> columns = List.of();
 
     public InputRow set(byte[] bytes, int start, int end, boolean alone) {
-        text = bytes;
+        // Mostly the same array, and a store would cost a write barrier.
+        if (text != bytes) {
+            text = bytes;
+        }
         from = start;
         to = end;
         isAlone = alone;

@@ -40,7 +40,10 @@ public final class PositionalCutter implements RowCutter {
 
     @Override
     public boolean cut(byte[] record, int size, Rows rows) {
-        state = committed;
+        // Here and below, a needless store would cost a write barrier.
+        if (state != committed) {
+            state = committed;
+        }
         tail.to = tail.from;
         extendsUnfinished = unfinished.size() > 0 && fields.staysOpen(record, size, state.delimiter);
         if (extendsUnfinished) {
@@ -64,7 +67,10 @@ public final class PositionalCutter implements RowCutter {
                 tail.set(text, at, size, false);
                 break;
             }
-            row.set(text, at, next, at == first && next == size).reader = state.reader;
+            row.set(text, at, next, at == first && next == size);
+            if (row.reader != state.reader) {
+                row.reader = state.reader;
+            }
             if (!isBlank(state.reader) && !take(rows)) {
                 return false;
             }
@@ -142,7 +148,9 @@ public final class PositionalCutter implements RowCutter {
 
     @Override
     public void commit() {
-        committed = state;
+        if (committed != state) {
+            committed = state;
+        }
         if (!extendsUnfinished) {
             unfinished.setSize(0);
         }

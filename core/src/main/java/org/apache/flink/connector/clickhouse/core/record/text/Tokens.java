@@ -29,7 +29,10 @@ public final class Tokens {
     private final ByteBuf unescaped = new ByteBuf();
 
     public Tokens over(byte[] bytes, int from, int to) {
-        text = bytes;
+        // Mostly the same array, and a store would cost a write barrier.
+        if (text != bytes) {
+            text = bytes;
+        }
         at = from;
         end = to;
         depth = 0;
@@ -131,7 +134,9 @@ public final class Tokens {
         int from = at + 1;
         int stop = ByteSearch.find(text, from, end, quote, '\\');
         if (stop < end && closes(stop, quote)) {
-            content = text;
+            if (content != text) {
+                content = text;
+            }
             contentFrom = from;
             contentTo = stop;
             at = stop + 1;

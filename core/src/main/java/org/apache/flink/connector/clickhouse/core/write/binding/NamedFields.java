@@ -1,5 +1,6 @@
 package org.apache.flink.connector.clickhouse.core.write.binding;
 
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,17 +21,22 @@ final class NamedFields<T> implements FieldOutput, RowWriter<T> {
     private final RecordReader<T> reader;
     private final ColumnSlots<T> slots;
     private final Map<Object, Spelling> byKey = new HashMap<>();
-    private final Spelling start;
-    private Spelling previous;
+    /** By number, from one that stands for the start of a record. */
+    private Spelling[] spellings;
+
+    // A number, because storing a reference for each field would cost a write barrier.
+    private int previous;
 
     /** A key as the records give it. */
     private static final class Spelling {
         final Object key;
         final Slot slot;
+        final int number;
         /** The one that came after it the last time, and most likely does again. */
         Spelling next = this;
 
-        Spelling(Object key, Slot slot) {
+        Spelling(Object key, Slot slot, int number) {
+            this.number = number;
             this.key = key;
             this.slot = slot;
         }
@@ -39,14 +45,13 @@ final class NamedFields<T> implements FieldOutput, RowWriter<T> {
     NamedFields(RecordReader<T> reader, ColumnSlots<T> slots) {
         this.reader = reader;
         this.slots = slots;
-        start = new Spelling(new Object(), slots.skipped);
-        previous = start;
+        spellings = new Spelling[] {new Spelling(new Object(), slots.skipped, 0)};
     }
 
     @Override
     public void write(T record) throws Exception {
         slots.beginRecord();
-        previous = start;
+        previous = 0;
         reader.read(record, this);
         for (int i = 0; slots.filled < slots.all.length; i++) {
             Slot slot = slots.all[i];
@@ -84,25 +89,30 @@ final class NamedFields<T> implements FieldOutput, RowWriter<T> {
     }
 
     private Slot slotOf(Object key) {
-        Spelling guess = previous.next;
+        Spelling guess = spellings[previous].next;
         if (key != guess.key && !key.equals(guess.key)) {
             return lookUp(key);
         }
-        previous = guess;
+        previous = guess.number;
         return guess.slot;
     }
 
     private Slot lookUp(Object key) {
         Spelling known = byKey.get(key);
         if (known == null) {
-            known = new Spelling(key, find(key instanceof Field ? (Field) key : Field.of((String) key, ValueType.ANY)));
+            Slot slot = find(key instanceof Field ? (Field) key : Field.of((String) key, ValueType.ANY));
             if (byKey.size() == MAX_SPELLINGS) {
-                return known.slot;
+                return slot;
             }
+            known = new Spelling(key, slot, byKey.size() + 1);
             byKey.put(key, known);
+            if (known.number == spellings.length) {
+                spellings = Arrays.copyOf(spellings, 2 * known.number);
+            }
+            spellings[known.number] = known;
         }
-        previous.next = known;
-        previous = known;
+        spellings[previous].next = known;
+        previous = known.number;
         return known.slot;
     }
 

@@ -161,7 +161,10 @@ public final class Batcher<T> {
     }
 
     private boolean append(TableBuffer<T> buffer, T record, @Nullable PendingRow row) {
-        buffers.evolution.writing = buffer;
+        // A needless store would cost a write barrier.
+        if (buffers.evolution.writing != buffer) {
+            buffers.evolution.writing = buffer;
+        }
         boolean appended = row == null ? buffer.tryAppend(record) : buffer.encoder.tryAppendPending(row);
         recount(buffer);
         return appended;
