@@ -37,6 +37,13 @@ public final class RecentColumns {
         }
     }
 
+    /** Has the next query cover a table that was just opened. */
+    public synchronized void expect(TableSchema known) {
+        Look look = new Look(known);
+        look.usedAtNanos = System.nanoTime();
+        looks.put(known.name(), look);
+    }
+
     /** A {@link System#nanoTime} within {@code maxAge} at which the table had these columns; empty if they have changed. */
     public synchronized OptionalLong unchangedAt(TableSchema known, Duration maxAge, Queries server) {
         long now = System.nanoTime();

@@ -1,5 +1,6 @@
 package org.apache.flink.connector.clickhouse.core.server.schema;
 
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,25 @@ public final class SchemaReader {
 
     public static TableSchema read(Queries server, TableName table) {
         return describe(server, table, columnRows(server, table));
+    }
+
+    /** Reads tables of one database in two queries, and leaves out those that have no columns to show. */
+    public static Map<TableName, TableSchema> readAll(Queries server, List<TableName> tables) {
+        SharedAnswers answers = new SharedAnswers(server, tables);
+        Map<TableName, TableSchema> schemas = new HashMap<>();
+        for (TableName table : tables) {
+            List<List<String>> columns = columnRows(answers.of(table), table);
+            if (!columns.isEmpty()) {
+                schemas.put(table, describe(answers.of(table), table, columns));
+            }
+        }
+        return schemas;
+    }
+
+    public static Set<String> tablesOf(Queries server, String database) {
+        return server.query("SELECT name FROM system.tables WHERE database = " + Sql.literal(database)).stream()
+                .map(row -> row.get(0))
+                .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
     /** Returns {@code known} itself if no column has changed. */

@@ -34,6 +34,11 @@ public interface EncoderFactory<T> extends Serializable {
         return null;
     }
 
+    /** Whether the factory itself changes the tables, so that a schema of a moment ago may not do. */
+    default boolean altersTables() {
+        return false;
+    }
+
     /** Whether a record can concern another shard of this Distributed table than its own. */
     default boolean movesRowsBetweenShards(Supplier<TableSchema> table) {
         return false;

@@ -53,6 +53,7 @@ public final class Destination {
         this.shard = shard;
         this.badRowSearch = new BadRowSearch(replicas);
         this.schema = schema;
+        replicas.recentColumns().expect(schema);
         settings().requireAcknowledgementsThatHold(schema.engine());
         ReleaseChecks.requireViewsApart(settings(), replicas, schema);
     }

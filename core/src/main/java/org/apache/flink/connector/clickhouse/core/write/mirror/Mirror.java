@@ -306,6 +306,11 @@ public final class Mirror implements EncoderFactory<MirrorRow>, AutoCloseable {
     }
 
     @Override
+    public boolean altersTables() {
+        return true;
+    }
+
+    @Override
     public @Nullable TableSchema knownSchema(TableName name) {
         MirroredTable table = byName.get(name);
         return table == null ? null : table.schemaReadAhead();

@@ -7,6 +7,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.apache.flink.connector.clickhouse.core.server.schema.Queries;
+import org.apache.flink.connector.clickhouse.core.server.schema.SharedAnswers;
 import org.apache.flink.connector.clickhouse.core.server.transport.Backoff;
 
 /** Opens the tables that turn up within a moment, and creates the missing ones. They share their queries. */

@@ -21,7 +21,10 @@ import org.apache.flink.connector.clickhouse.core.write.batch.RefusedRowExceptio
 import org.apache.flink.connector.clickhouse.core.write.changelog.ChangeTable;
 import org.apache.flink.connector.clickhouse.core.write.delivery.Destination;
 import org.apache.flink.connector.clickhouse.core.write.delivery.ReleaseChecks;
+import org.apache.flink.connector.clickhouse.exception.MissingTableException;
 import org.apache.flink.connector.clickhouse.exception.RowException;
+import org.apache.flink.connector.clickhouse.exception.SchemaException;
+import org.apache.flink.connector.clickhouse.record.UnknownFields;
 import org.jspecify.annotations.Nullable;
 
 /** Opens and releases a writer's buffers, and keeps what their encoders know in between. */
@@ -31,6 +34,7 @@ public final class TableBuffers<T> {
     private final EncoderFactory<T> factory;
     private final EncoderSettings settings;
     private final Inspector inspector;
+    private final SchemaPrefetch prefetch;
     /** The snapshots of the tables that are not open. */
     private final Map<String, List<byte[]>> dormant;
 
@@ -54,6 +58,7 @@ public final class TableBuffers<T> {
         this.settings = settings.withPolicy(evolution);
         this.evolution = evolution;
         this.inspector = inspector;
+        this.prefetch = new SchemaPrefetch(servers.replicas());
         this.dormant = new HashMap<>(restored);
     }
 
@@ -64,8 +69,23 @@ public final class TableBuffers<T> {
     /** Opens the buffer of a table that takes the inserts itself. */
     TableBuffer<T> open(TableName table) {
         TableSchema known = factory.knownSchema(table);
-        Destination destination =
-                known == null ? servers.open(table, Destination.NO_SHARD) : new Destination(servers.replicas(), known);
+        if (known != null) {
+            return open(new Destination(servers.replicas(), known));
+        }
+        // A column that the sink has just widened must not be written in its old type.
+        boolean alters = factory.altersTables() || evolution.unknownFields() == UnknownFields.ADD_COLUMN;
+        TableSchema recent = alters ? null : prefetch.take(table, open.keySet());
+        try {
+            if (recent != null) {
+                return open(new Destination(servers.replicas(), recent));
+            }
+        } catch (SchemaException | MissingTableException e) {
+            // Only the table as it is now may be refused.
+        }
+        return open(servers.open(table, Destination.NO_SHARD));
+    }
+
+    private TableBuffer<T> open(Destination destination) {
         return openDealing(List.of(destination), () -> 0, encoders(List.of(), false));
     }
 

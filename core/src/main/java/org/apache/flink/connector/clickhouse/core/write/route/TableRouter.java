@@ -13,12 +13,10 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.apache.flink.connector.clickhouse.core.error.Excerpt;
 import org.apache.flink.connector.clickhouse.core.server.schema.Queries;
 import org.apache.flink.connector.clickhouse.core.server.schema.SchemaReader;
 import org.apache.flink.connector.clickhouse.core.server.schema.TableName;
-import org.apache.flink.connector.clickhouse.core.sql.Sql;
 import org.apache.flink.connector.clickhouse.exception.MissingTableException;
 import org.apache.flink.connector.clickhouse.exception.SchemaException;
 import org.jspecify.annotations.Nullable;
@@ -59,11 +57,8 @@ public final class TableRouter<T> implements Router<T> {
         this.opener = new TableOpener<>(buffers, opener);
         Queries server = buffers.servers().replicas();
         SchemaReader.requireDatabase(server, database);
-        existing = Suppliers.memoizeWithExpiration(
-                () -> server.query("SELECT name FROM system.tables WHERE database = " + Sql.literal(database)).stream()
-                        .map(row -> row.get(0))
-                        .collect(Collectors.toSet()),
-                Duration.ofSeconds(1));
+        existing =
+                Suppliers.memoizeWithExpiration(() -> SchemaReader.tablesOf(server, database), Duration.ofSeconds(1));
     }
 
     @Override

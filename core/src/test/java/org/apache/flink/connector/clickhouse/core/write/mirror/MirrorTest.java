@@ -21,6 +21,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.flink.connector.clickhouse.core.codec.writer.Placeholder;
 import org.apache.flink.connector.clickhouse.core.server.schema.SchemaReader;
+import org.apache.flink.connector.clickhouse.core.server.schema.SharedAnswers;
 import org.apache.flink.connector.clickhouse.core.server.schema.TableName;
 import org.apache.flink.connector.clickhouse.core.server.schema.TableSchema;
 import org.apache.flink.connector.clickhouse.core.sql.Sql;

@@ -80,6 +80,45 @@ class TableRouterTest {
         assertThat(db.queryLong("SELECT count() FROM " + plain)).isZero();
     }
 
+    private List<Routed> aRowForEachOfManyTables() {
+        return Stream.generate(() -> new Routed(db.createTable(COLUMNS), 7))
+                .limit(40)
+                .toList();
+    }
+
+    private void assertStored(List<Routed> rows) {
+        assertThat(rows)
+                .allMatch(row -> db.query("SELECT id FROM " + row.table()).equals("7"));
+    }
+
+    @Test
+    void tablesThatAreOpenedTogetherShareTheirQueries() throws Exception {
+        List<Routed> rows = aRowForEachOfManyTables();
+
+        Pipeline<Routed> pipeline = pipeline(Pipeline.ROOMY).write(rows);
+
+        // Alone, each takes two.
+        assertThat(proxy.requests()).hasSizeLessThan(3 * rows.size() / 2);
+        pipeline.finish();
+        assertStored(rows);
+    }
+
+    @Test
+    void aTableThatChangesAfterItWasReadAheadIsTakenAsItIsNow() throws Exception {
+        List<Routed> rows = aRowForEachOfManyTables();
+        String mended = db.createTable("(other String) ENGINE = Memory");
+        String dropped = db.createTable(COLUMNS);
+        Pipeline<Routed> pipeline = pipeline(Pipeline.ROOMY).write(rows);
+
+        db.execute("ALTER TABLE " + mended + " ADD COLUMN id UInt64");
+        db.execute("DROP TABLE " + dropped);
+        List<Routed> later = List.of(new Routed(mended, 7), new Routed(db.createTable(COLUMNS), 7));
+        pipeline.write(later).write(List.of(new Routed(dropped, 7))).finish();
+
+        assertStored(later);
+        assertThat(pipeline.rejected).singleElement().asString().contains(dropped + " does not exist");
+    }
+
     @Test
     void aRecordWithNowhereToGoIsARowError() throws Exception {
         String good = db.createTable(COLUMNS);

@@ -1,32 +1,30 @@
-package org.apache.flink.connector.clickhouse.core.write.mirror;
+package org.apache.flink.connector.clickhouse.core.server.schema;
 
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
-import org.apache.flink.connector.clickhouse.core.server.schema.Queries;
-import org.apache.flink.connector.clickhouse.core.server.schema.TableName;
 import org.apache.flink.connector.clickhouse.core.sql.Sql;
 
 /**
  * Answers the questions of {@link SchemaReader} for some tables of one database. The first table to ask one asks it for
  * all, which costs the server hardly more, and the answers are kept. Thread-safe.
  */
-final class SharedAnswers {
+public final class SharedAnswers {
     private static final String SELECT = "SELECT ";
 
     private final Queries server;
     private final String names;
-    private final Map<String, List<List<String>>> answers = new ConcurrentHashMap<>();
+    private final Map<String, Map<String, List<List<String>>>> answers = new ConcurrentHashMap<>();
 
-    SharedAnswers(Queries server, Collection<TableName> tables) {
+    public SharedAnswers(Queries server, Collection<TableName> tables) {
         this.server = server;
         names = tables.stream().map(table -> Sql.literal(table.table())).collect(Collectors.joining(", "));
     }
 
     /** A query that picks the rows of this table from a system table is shared. It must not aggregate them. */
-    Queries of(TableName table) {
+    public Queries of(TableName table) {
         return sql -> {
             for (String column : List.of("name", "table")) {
                 String filter = table.filter(column);
@@ -35,13 +33,16 @@ final class SharedAnswers {
                             "database = " + Sql.literal(table.database()) + " AND " + column + " IN (" + names + ")";
                     String shared = SELECT + column + ", "
                             + sql.substring(SELECT.length()).replace(filter, ofAll);
-                    return answers.computeIfAbsent(shared, server::query).stream()
-                            .filter(row -> row.get(0).equals(table.table()))
-                            .map(row -> row.subList(1, row.size()))
-                            .collect(Collectors.toList());
+                    return answers.computeIfAbsent(shared, this::rowsByTable).getOrDefault(table.table(), List.of());
                 }
             }
             return server.query(sql);
         };
+    }
+
+    private Map<String, List<List<String>>> rowsByTable(String sql) {
+        return server.query(sql).stream()
+                .collect(Collectors.groupingBy(
+                        row -> row.get(0), Collectors.mapping(row -> row.subList(1, row.size()), Collectors.toList())));
     }
 }
