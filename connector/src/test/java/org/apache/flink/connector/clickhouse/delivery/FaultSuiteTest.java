@@ -17,6 +17,7 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -27,6 +28,7 @@ import org.apache.flink.api.common.JobStatus;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.connector.clickhouse.testing.Flink;
 import org.apache.flink.core.execution.JobClient;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -142,13 +144,21 @@ class FaultSuiteTest extends DeliveryTestBase {
             }
             return onEveryInsert.apply(Objects.requireNonNullElse(fault, Fault.pass()));
         });
-        job = start(
-                env(2, null),
-                sink(guarantee)
+        // Records that trickle in let some commits run beside the writer, and the pauses between them let others not.
+        StreamExecutionEnvironment env = env(2, null).setBufferTimeout(0);
+        feed.streamIn(env)
+                .map(event -> {
+                    LockSupport.parkNanos(guarantee == DeliveryGuarantee.EXACTLY_ONCE ? 500_000 : 0);
+                    return event;
+                })
+                .setParallelism(1)
+                .sinkTo(sink(guarantee)
                         .setUrl(topology.proxy.url())
                         .setDatabase("shop")
                         .setTable("events")
-                        .setRequestTimeout(Duration.ofMillis(Long.getLong("faults.timeout", 1500))));
+                        .setRequestTimeout(Duration.ofMillis(Long.getLong("faults.timeout", 1500)))
+                        .build());
+        job = start(env);
     }
 
     private void cause(Mishap mishap) throws Exception {
