@@ -10,10 +10,14 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.flink.api.common.functions.MapFunction;
 import org.apache.flink.connector.clickhouse.testing.Event;
 import org.apache.flink.connector.clickhouse.testing.Flink;
 import org.apache.flink.core.execution.JobClient;
 import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.flink.runtime.state.FunctionInitializationContext;
+import org.apache.flink.runtime.state.FunctionSnapshotContext;
+import org.apache.flink.streaming.api.checkpoint.CheckpointedFunction;
 import org.apache.flink.streaming.api.datastream.AsyncDataStream;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -27,6 +31,25 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RunningCommitsTest extends DeliveryTestBase {
     private static final AtomicInteger PASSED = new AtomicInteger();
     private static volatile boolean slow;
+    private static volatile boolean gated;
+
+    /** Keeps a checkpoint from completing until a record has followed it, however the threads are scheduled. */
+    private static final class Gate implements MapFunction<Event, Event>, CheckpointedFunction {
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        public Event map(Event event) {
+            return event;
+        }
+
+        @Override
+        public void snapshotState(FunctionSnapshotContext context) throws InterruptedException {
+            awaitRecords(gated ? 2 : 0);
+        }
+
+        @Override
+        public void initializeState(FunctionInitializationContext context) {}
+    }
 
     @BeforeEach
     void feedMoreThanASlowJobCanRead() {
@@ -41,16 +64,23 @@ class RunningCommitsTest extends DeliveryTestBase {
         return event;
     }
 
-    /** The job has one task, and each checkpoint ends one batch. Only a resumed job takes checkpoints by itself. */
+    /** The sink is in the source's task, and each checkpoint ends one batch. Only a resumed job takes checkpoints by itself. */
     private JobClient start(String state, boolean asynchronous) throws Exception {
         // A minimum pause would hold back the checkpoints that the test asks for.
-        StreamExecutionEnvironment env =
-                env(1, state, "execution.checkpointing.interval", state == null ? "300d" : "100ms");
+        // Flink 2.3 takes one at once if sources wait for it.
+        StreamExecutionEnvironment env = env(
+                1,
+                state,
+                "execution.checkpointing.interval",
+                state == null ? "300d" : "100ms",
+                "pipeline.sources.pause-until-first-checkpoint",
+                "false");
         DataStream<Event> events = feed.streamIn(env).map(RunningCommitsTest::pace);
+        events.shuffle().map(new Gate()).uid("gate");
         if (asynchronous) {
-            AsyncFunction<Event, Event> late =
-                    (event, result) -> CompletableFuture.delayedExecutor(slow ? 200 : 0, TimeUnit.MILLISECONDS)
-                            .execute(() -> result.complete(List.of(event)));
+            AsyncFunction<Event, Event> late = (event, result) -> CompletableFuture.delayedExecutor(
+                            slow ? 200 : 0, TimeUnit.MILLISECONDS, Runnable::run)
+                    .execute(() -> result.complete(List.of(event)));
             events = AsyncDataStream.orderedWait(events, late, 1, TimeUnit.MINUTES, 1000)
                     .returns(Event.TYPE)
                     .uid("late");
@@ -73,7 +103,12 @@ class RunningCommitsTest extends DeliveryTestBase {
     }
 
     private static String checkpoint(JobClient job) throws Exception {
-        return Flink.cluster().triggerCheckpoint(job.getJobID()).get(1, TimeUnit.MINUTES);
+        gated = true;
+        try {
+            return Flink.cluster().triggerCheckpoint(job.getJobID()).get(1, TimeUnit.MINUTES);
+        } finally {
+            gated = false;
+        }
     }
 
     private void finishFrom(String state, boolean asynchronous) throws Exception {
