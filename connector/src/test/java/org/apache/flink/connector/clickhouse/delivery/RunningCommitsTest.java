@@ -52,10 +52,9 @@ class RunningCommitsTest extends DeliveryTestBase {
     }
 
     @BeforeEach
-    void feedMoreThanASlowJobCanRead() {
+    void slowDown() {
         slow = true;
         PASSED.set(0);
-        feed(20_000);
     }
 
     private static Event pace(Event event) throws InterruptedException {
@@ -67,14 +66,8 @@ class RunningCommitsTest extends DeliveryTestBase {
     /** The sink is in the source's task, and each checkpoint ends one batch. Only a resumed job takes checkpoints by itself. */
     private JobClient start(String state, boolean asynchronous) throws Exception {
         // A minimum pause would hold back the checkpoints that the test asks for.
-        // Flink 2.3 takes one at once if sources wait for it.
-        StreamExecutionEnvironment env = env(
-                1,
-                state,
-                "execution.checkpointing.interval",
-                state == null ? "300d" : "100ms",
-                "pipeline.sources.pause-until-first-checkpoint",
-                "false");
+        StreamExecutionEnvironment env =
+                env(1, state, "execution.checkpointing.interval", state == null ? "300d" : "100ms");
         DataStream<Event> events = feed.streamIn(env).map(RunningCommitsTest::pace);
         events.shuffle().map(new Gate()).uid("gate");
         if (asynchronous) {
@@ -93,6 +86,9 @@ class RunningCommitsTest extends DeliveryTestBase {
         JobClient job = start(env);
         if (state == null) {
             Flink.awaitRunning(job);
+            // Flink 2.3 takes a checkpoint at once, which must find no record.
+            Flink.cluster().triggerCheckpoint(job.getJobID()).get(1, TimeUnit.MINUTES);
+            feed(20_000);
         }
         return job;
     }
