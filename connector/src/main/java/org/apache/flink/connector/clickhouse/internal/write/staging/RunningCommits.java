@@ -91,8 +91,8 @@ final class RunningCommits implements AutoCloseable {
     }
 
     /**
-     * Holds the writer back until less than two checkpoints' worth of batches is left. If no record is waiting for the
-     * task, as after the last checkpoint of a job, it waits for them all.
+     * Holds the writer back until less than two checkpoints' worth of batches is left. If no record has come since the
+     * last handover, there may be no further one, so it waits for them all.
      */
     void awaitRoom() throws ExecutionException, InterruptedException {
         forgetCommitted();
